@@ -1,0 +1,2 @@
+CREATE {{ kind }} {{ table }} AS
+{{ select }}

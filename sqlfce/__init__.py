@@ -1,0 +1,5 @@
+"""A classifier that lives in the database."""
+
+from sqlfce._errors import DataWarning, Error
+
+__all__ = ["DataWarning", "Error"]

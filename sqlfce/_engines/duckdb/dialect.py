@@ -1,0 +1,30 @@
+"""Where DuckDB's SQL differs."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from sqlfce._sql import Dialect
+
+
+class DuckDBDialect(Dialect):
+    name = "duckdb"
+    constants_template = "engine/constants_by_column"
+    expressions: ClassVar[Mapping[str, str]] = {
+        **Dialect.expressions,
+        "DOUBLE": "DOUBLE",
+        "xor": "xor({0}, {1})",
+        "bit_count": "bit_count({0})",
+        "by_code_point": '({0} COLLATE "C")',
+        "position_in": "list_position([{0}], {1})",
+        "unpivot": "unnest([{0}]) AS {2}, unnest([{1}]) AS {3}",
+        "seconds": "epoch({0})",
+        "try_number": "TRY_CAST({0} AS DOUBLE)",
+        "try_timestamp": "epoch(TRY_CAST({0} AS TIMESTAMP))",
+        "try_time": "epoch(TRY_CAST({0} AS INTERVAL))",
+    }
+
+    def text(self, value: str) -> str:
+        # A NUL would end the statement's text.
+        if "\0" in value:
+            return "(" + " || chr(0) || ".join(map(super().text, value.split("\0"))) + ")"
+        return super().text(value)

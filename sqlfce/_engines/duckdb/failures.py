@@ -1,0 +1,29 @@
+"""DuckDB's exceptions, in words that name the fix."""
+
+import re
+
+import duckdb
+
+from sqlfce._errors import Error
+
+
+def explained(error: duckdb.Error, database: str) -> BaseException:
+    message = " ".join(str(error).split("\n\n")[0].split())
+    if isinstance(error, duckdb.InterruptException):
+        return KeyboardInterrupt()
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return Error(f"out of memory; raise --memory-limit or lower --threads ({message})")
+    if "Could not set lock" in message:
+        holder = re.search(r"\(PID \d+\)", message)
+        return Error(
+            f"{database} is locked by another process{' ' + holder[0] if holder else ''}; a DuckDB file "
+            "has one writer or many readers, so wait for that process or use another --db"
+        )
+    if "different configuration" in message:
+        return Error(
+            f"{database} is already open in this process with other settings; "
+            "close that connection, or pass it to sqlfce.connect"
+        )
+    if "not a valid DuckDB database" in message:
+        return Error(f"{database} is not a DuckDB database; --db names the file that holds the models")
+    return Error(message)

@@ -1,0 +1,43 @@
+"""The user's data, opened in the engine."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from sqlfce._engines import Column
+from sqlfce._errors import Error, suggestion
+from sqlfce._sql import Table
+
+# What a column's cells mean to a model, however they are stored.
+ValueType = Literal["number", "text", "boolean", "timestamp", "time"]
+
+
+def _row(number: int) -> str:
+    return f"row {number:,}"
+
+
+@dataclass(frozen=True)
+class Source:
+    table: Table  # gives the same rows in the same order at every reading
+    columns: Sequence[Column]
+    label: str  # for messages
+    files: Sequence[Path] = ()
+    locate: Callable[[int], str] = field(default=_row)  # a row's place, in the user's terms
+
+    def find(self, name: str) -> Column | None:
+        """By exact name, else ignoring letter case and outer spaces."""
+        exact = [column for column in self.columns if column.name == name]
+        loose = [column for column in self.columns if folded(column.name) == folded(name)]
+        return exact[0] if exact else loose[0] if len(loose) == 1 else None
+
+    def column(self, name: str, option: str) -> Column:
+        found = self.find(name)
+        if found is None:
+            hint = suggestion(name, (column.name for column in self.columns))
+            raise Error(f"{self.label} has no column {name!r} for {option}; {hint}")
+        return found
+
+
+def folded(name: str) -> str:
+    return name.strip().casefold()

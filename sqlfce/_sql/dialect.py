@@ -1,0 +1,114 @@
+"""The one place where values become SQL text, and the base of each engine's table of differences."""
+
+import math
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from sqlfce._errors import Error
+
+
+class Sql(str):
+    """Text that is SQL already. Any other string is rendered as a literal."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Name:
+    """An identifier."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table, view or routine, with the schema (and catalog) that qualify it."""
+
+    name: str
+    qualifiers: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return ".".join((*self.qualifiers, self.name))
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """Quoting, and the expressions that differ between engines.
+
+    Each entry of `expressions` is a global of the templates: text if it has no placeholder, otherwise
+    a function. A `str` argument of such a function is SQL written in the template, so users' text
+    must reach it as a `Name` or inside a list.
+    """
+
+    name: ClassVar[str]
+    constants_template: ClassVar[str] = "engine/constants"
+    expressions: ClassVar[Mapping[str, str]] = {
+        "DOUBLE": "DOUBLE PRECISION",
+        "TEXT": "TEXT",
+        "MATERIALIZED": "MATERIALIZED ",
+        "NOT_MATERIALIZED": "NOT MATERIALIZED ",
+        "ROW_NUMBER": "row_number() OVER ()",
+        # Every engine defines these too:
+        #   xor(a, b), bit_count(a)     of BIGINTs; the count is a small integer
+        #   by_code_point(text)         the text under a collation that compares code points
+        #   position_in(list, value)    from 1, NULL if absent or if the value is NULL
+        #   unpivot(ids, values, id_name, value_name)   in a SELECT list: one row for each pair
+        #   seconds(x)                  of a date or timestamp since 1970 UTC, or of a time or interval
+        #   try_number(text), try_timestamp(text), try_time(text)   DOUBLE (seconds), NULL if unreadable
+        #
+        # A sum of terms in [0, 1] whose total is at most 4, in fixed point: unlike a floating-point
+        # sum, it does not depend on the order of the rows.
+        "stable_sum": "(CAST(sum(CAST(({0}) * 1152921504606846976 AS BIGINT)) AS {DOUBLE})"
+        " / 1152921504606846976)",
+    }
+
+    def identifier(self, name: str) -> str:
+        return '"' + name.replace('"', '""') + '"'
+
+    def text(self, value: str) -> str:
+        return "'" + value.replace("'", "''") + "'"
+
+    def double(self, value: float) -> str:
+        # The exponent matters: without one, engines read the literal as DECIMAL.
+        digits = repr(value)
+        return digits if "e" in digits else digits + "e0"
+
+    def quote(self, value: object) -> Sql:
+        match value:
+            case Sql():
+                return value
+            case Name():
+                return Sql(self.identifier(_encodable(value.text)))
+            case Table():
+                parts = (*value.qualifiers, value.name)
+                return Sql(".".join(self.identifier(_encodable(part)) for part in parts))
+            case None:
+                return Sql("NULL")
+            case bool():
+                return Sql("TRUE" if value else "FALSE")
+            case str():
+                return Sql(self.text(_encodable(value)))
+            case float() if not math.isfinite(value):
+                spelling = "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
+                return Sql(f"CAST('{spelling}' AS {self.expressions['DOUBLE']})")
+            case float() | numbers.Integral():
+                digits = self.double(float(value)) if isinstance(value, float) else str(int(value))
+                # Brackets keep a minus before the literal from starting a comment.
+                return Sql(f"({digits})" if digits.startswith("-") else digits)
+            case list() | tuple():
+                return Sql(", ".join(map(self.quote, value)))
+        raise TypeError(f"no SQL form for {value!r}")
+
+    def type_of(self, python_type: type) -> Sql:
+        names = {int: "BIGINT", bool: "BOOLEAN", float: self.expressions["DOUBLE"]}
+        return Sql(names.get(python_type, self.expressions["TEXT"]))
+
+
+def _encodable(text: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise Error(f"{text!r} is not valid Unicode; pass it as UTF-8") from None
+    return text
