@@ -1,6 +1,6 @@
 """The user's data, opened in the engine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -41,3 +41,13 @@ class Source:
 
 def folded(name: str) -> str:
     return name.strip().casefold()
+
+
+def refuse_duplicates(names: Iterable[str], place: str) -> None:
+    """Engines match names whatever their letter case, and would rename the second of a pair."""
+    seen: dict[str, tuple[int, str]] = {}
+    for position, name in enumerate(names, 1):
+        first, spelling = seen.setdefault(folded(name), (position, name))
+        if first != position:
+            both = repr(name) if spelling == name else f"{spelling!r} and {name!r}"
+            raise Error(f"{place}: columns {first} and {position} have the same name, {both}; rename one")

@@ -1,0 +1,4 @@
+-- The user's own SELECT.
+SELECT * FROM (
+{{ select }}
+) AS given
