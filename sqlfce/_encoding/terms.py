@@ -1,0 +1,87 @@
+"""Fuzzy terms of a numeric attribute: triangles whose centres come from fuzzy c-means."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sqlfce._engines import Engine
+from sqlfce._sql import Name, Table, query, step
+
+STEPS = 10  # memberships are rounded to tenths
+_TERMS = 3
+_ITERATIONS = 30
+_SLICES = 2000  # an attribute with up to half as many distinct values is summarised without loss
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """An attribute's finite values in ascending slices; each array has one entry a slice."""
+
+    lowest: NDArray[np.float64]
+    middle: NDArray[np.float64]
+    highest: NDArray[np.float64]
+    value_counts: NDArray[np.float64]
+    row_counts: NDArray[np.float64]
+
+
+def distributions(engine: Engine, training: Table, positions: Sequence[int]) -> dict[int, Distribution]:
+    """Summarise the numeric columns v<position> of the training rows, in one query."""
+    if not positions:
+        return {}
+    columns = [Name(f"v{position}") for position in positions]
+    summary = query(
+        step("terms/distinct_values", attributes=list(positions), columns=columns, infinity=math.inf),
+        step("terms/ranked_values", keep=True, slices=_SLICES),
+        step("terms/slices"),
+        training=training,
+    )
+    slices = np.array(engine.rows(summary), dtype=float).reshape(-1, 6)
+    return {position: Distribution(*slices[slices[:, 0] == position, 1:].T) for position in positions}
+
+
+def fit_centres(values: Distribution) -> tuple[float, ...]:
+    """Ascending centres by fuzzy c-means (m = 2). With three values or fewer, the values themselves."""
+    if len(values.middle) <= _TERMS:
+        return tuple(values.middle.tolist())
+    # Dividing by a power of two is exact, and keeps the squares of huge or tiny values in range.
+    _, magnitude = math.frexp(np.abs(values.middle).max())
+    scaled = np.ldexp(values.middle, -magnitude)
+    points = scaled - scaled[0]
+    ranks = np.cumsum(values.value_counts)
+    starts = np.floor((np.arange(_TERMS) + 0.5) * ranks[-1] / _TERMS)
+    centres = points[np.searchsorted(ranks, starts, side="right")]
+    for _ in range(_ITERATIONS):
+        squares = np.maximum((points[:, None] - centres) ** 2, 1e-150)
+        nearness = squares.min(axis=1, keepdims=True) / squares
+        pull = (nearness / nearness.sum(axis=1, keepdims=True)) ** 2 * values.row_counts[:, None]
+        centres = (pull * points[:, None]).sum(axis=0) / pull.sum(axis=0)
+    return _rounded(np.unique(np.ldexp(centres + scaled[0], magnitude)).tolist())
+
+
+def _rounded(centres: list[float]) -> tuple[float, ...]:
+    """To three digits of the narrowest gap, so that rules read well."""
+    gap = min((high / 2 - low / 2 for low, high in pairwise(centres)), default=0.0)
+    if gap == 0:
+        return tuple(centres)
+    digits = 2 - math.floor(math.log10(gap) + math.log10(2))
+    return tuple(round(centre, digits) + 0.0 for centre in centres)
+
+
+def between(low: float, high: float, share: Fraction) -> float:
+    """A point above `low` on the way to `high`, worked out on the decimals they print as."""
+    start, end = Fraction(repr(low)), Fraction(repr(high))
+    return max(float(start + share * (end - start)), math.nextafter(low, math.inf))
+
+
+def term_edges(centres: Sequence[float]) -> list[float]:
+    """Edges such that the number of them at or below x is its position in tenths, rounded half up.
+
+    Centre t has position 10 · t, and the membership of term t is max(0, 1 − |position / 10 − t|).
+    """
+    shares = [Fraction(2 * tenth + 1, 2 * STEPS) for tenth in range(STEPS)]
+    return [between(low, high, share) for low, high in pairwise(centres) for share in shares]
