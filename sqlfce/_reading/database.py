@@ -1,5 +1,6 @@
 """Tables, views and SELECTs of the engine's own database."""
 
+import itertools
 import re
 
 from sqlfce._engines import Engine
@@ -7,48 +8,51 @@ from sqlfce._errors import Error
 from sqlfce._reading.source import Source
 from sqlfce._sql import Sql, Table, query, step
 
-_COMMENT = r"--[^\n]*+|/\*.*?\*/"
-_QUERY_START = re.compile(rf"(?:\s|\(|{_COMMENT})*+(?:SELECT|WITH|FROM|VALUES)(?![\w.-])\s*\S", re.I | re.S)
-_WRITE_START = re.compile(r"\s*(INSERT|UPDATE|DELETE|MERGE|CREATE|DROP|ALTER|COPY|TRUNCATE|ATTACH)\s", re.I)
-# A statement that writes, as PostgreSQL allows at the start of a WITH clause's brackets.
+_QUERY_START = re.compile(r"[\s(]*(?:SELECT|WITH|FROM|VALUES)(?![\w.-])\s*\S", re.IGNORECASE)
+_WRITE_START = re.compile(
+    r"\s*(?:INSERT|UPDATE|DELETE|MERGE|CREATE|DROP|ALTER|COPY|TRUNCATE|ATTACH)\s", re.IGNORECASE
+)
+# PostgreSQL lets a statement that writes stand in a WITH clause, and every engine after one.
 _NESTED_WRITE = re.compile(
-    r"[()]\s*(?:INSERT\s+INTO|DELETE\s+FROM|MERGE\s+INTO|UPDATE\s[^()]*?\sSET)\b", re.I
+    r"[()]\s*(?:INSERT\s+INTO|DELETE\s+FROM|MERGE\s+INTO|UPDATE\s[^()]*?\sSET)\b", re.IGNORECASE
 )
 _ESCAPED = r"'(?:[^'\\]|\\.|'')*+'"
-_QUOTED = rf"""{_COMMENT}|\b[eE]{_ESCAPED}|'[^']*+'|"[^"]*+"|`[^`]*+`|(?<!\w)\$(\w*)\$.*?\$\1\$"""
+_QUOTED = rf"""\b[eE]{_ESCAPED}|'[^']*+'|"[^"]*+"|`[^`]*+`|(?<![\w$])\$(\w*)\$.*?\$\1\$"""
+_QUOTED_IN_SPARK = rf"""\b[rR]'[^']*+'|{_ESCAPED}|"(?:[^"\\]|\\.)*+"|`[^`]*+`"""
+_COMMENT_MARK = re.compile(r"/\*|\*/")
 _PART = r'"(?:[^"]|"")+"|`[^`]+`|[^."`]+'
 
 
 def is_statement(text: str) -> bool:
-    return bool(_QUERY_START.match(text) or _WRITE_START.match(text))
+    code = _code(text, _QUOTED)
+    return bool(_QUERY_START.match(code) or _WRITE_START.match(code))
 
 
 def open_select(engine: Engine, text: str) -> Source:
     """The rows are copied, since a query may give other rows or another order when it is run again."""
-    select = Sql(_one_select(text, backslash_escapes=engine.dialect.name == "spark"))
-    try:
-        table = engine.save(query(step("read/select", named="selected", select=select)))
-        return Source(table, engine.columns(table), "the query")
-    except Error as error:
-        raise Error(f"the query failed: {error}") from error
-
-
-def _one_select(text: str, backslash_escapes: bool) -> str:
-    def blank(found: re.Match[str]) -> str:
-        return (" " if found[0][0] in "-/" else "_") * len(found[0])
-
-    quoted = f"{_ESCAPED}|{_QUOTED}" if backslash_escapes else _QUOTED
-    code = re.sub(quoted, blank, text, flags=re.S).rstrip("; \t\r\n")
-    if not _QUERY_START.match(text) or ";" in code or _NESTED_WRITE.search(code):
+    code = _code(text, _QUOTED_IN_SPARK if engine.dialect.name == "spark" else _QUOTED).rstrip("; \t\r\n")
+    if not _QUERY_START.match(code) or ";" in code or _NESTED_WRITE.search(code):
         raise Error("data given as SQL must be one SELECT that only reads; run other statements beforehand")
-    depth = 0
-    for bracket in re.findall("[()]", code):
-        depth += 1 if bracket == "(" else -1
-        if depth < 0:
-            break
-    if depth:
-        raise Error("the query's brackets do not pair up; check its text")
-    return text[: len(code)]
+    depths = list(
+        itertools.accumulate((1 if mark == "(" else -1 for mark in re.findall("[()]", code)), initial=0)
+    )
+    if min(depths) < 0 or depths[-1] or re.search("['\"`]", code):
+        raise Error("the query's brackets or quotes do not pair up; check its text")
+    table = engine.save(query(step("read/select", named="selected", select=Sql(text[: len(code)]))))
+    return Source(table, engine.columns(table), "the query")
+
+
+def _code(text: str, quoted: str) -> str:
+    """The text at its own length, with spaces for comments and underscores for whatever is quoted."""
+    token, pieces, at = re.compile(rf"--[^\r\n]*|/\*|{quoted}", re.DOTALL), [], 0
+    while found := token.search(text, at):
+        end, depth = found.end(), int(found[0] == "/*")
+        while depth:  # comments nest
+            mark = _COMMENT_MARK.search(text, end)
+            end, depth = (mark.end(), depth + (1 if mark[0] == "/*" else -1)) if mark else (len(text), 0)
+        pieces += [text[at : found.start()], (" " if found[0][0] in "-/" else "_") * (end - found.start())]
+        at = end
+    return "".join(pieces) + text[at:]
 
 
 def open_table(engine: Engine, text: str) -> Source | None:

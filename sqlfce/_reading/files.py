@@ -8,7 +8,7 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +17,7 @@ from urllib.parse import unquote
 
 from sqlfce._engines import Engine
 from sqlfce._errors import Error
+from sqlfce._reading.source import folded
 
 Format = Literal["parquet", "arrow", "xlsx", "json", "csv"]
 
@@ -34,6 +35,7 @@ _SUFFIXES: dict[str, Format] = {
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
 }
+_WILDCARD = re.compile(r"[*?[]")
 _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"([^"\\]|\\.)*"\s*:')
 
 
@@ -69,7 +71,7 @@ def existing(text: str) -> list[Path]:
 
 
 def matching(pattern: str) -> list[Path]:
-    if not re.search(r"[*?[]", pattern) or "\0" in pattern:
+    if not _WILDCARD.search(pattern) or "\0" in pattern:
         return []
     found: list[Path] = []
     for path in sorted(map(Path, glob.glob(os.path.expanduser(pattern), recursive=True))):
@@ -133,19 +135,25 @@ def standard_input(engine: Engine) -> File:
     return _identified(engine, File(path, "standard input", "csv", {}), None)
 
 
-def identify(engine: Engine, path: Path) -> File:
-    pairs = (folder.partition("=") for folder in path.parent.parts if folder.count("=") == 1)
-    partitions = {
-        unquote(key): None if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
-        for key, _, value in pairs
-        if key
-    }
+def identify(engine: Engine, path: Path, given: str, names: Collection[str], null: Collection[str]) -> File:
+    """Folders named key=value make columns if they lie below what the user gave, or are in `names`."""
+    parts = Path(os.path.expanduser(given)).parts
+    fixed = len(parts) if os.path.exists(Path(*parts)) else _before_wildcard(parts)
+    partitions: dict[str, str | None] = {}
+    for depth, folder in enumerate(path.parent.parts):
+        key, equals, value = map(unquote, folder.partition("="))
+        if key and equals and (depth >= fixed or folded(key) in names):
+            partitions[key] = None if value == "__HIVE_DEFAULT_PARTITION__" or value in null else value
     file = File(path, repr(str(path)), "csv", partitions)
     # A pipe can be read only once, and DuckDB cannot be given every name that a file can have.
     if not path.is_file() or re.search(r"[\\\ud800-\udfff]", str(path.absolute())):
         with reported(file.label), path.open("rb") as stream:
             file = replace(file, path=_copy(engine, stream))
     return _identified(engine, file, _suffix_format(path))
+
+
+def _before_wildcard(parts: Sequence[str]) -> int:
+    return next((depth for depth, part in enumerate(parts) if _WILDCARD.search(part)), len(parts))
 
 
 def _identified(engine: Engine, file: File, by_suffix: Format | None) -> File:

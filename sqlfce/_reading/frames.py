@@ -4,8 +4,9 @@ from typing import Any
 
 from sqlfce._engines.duckdb.engine import DuckDBEngine
 from sqlfce._errors import Error, UsageError
+from sqlfce._reading.files import reported, scratch_file
 from sqlfce._reading.source import Source, refuse_duplicates
-from sqlfce._sql import Table, query, step
+from sqlfce._sql import Table
 
 
 def open_frame(engine: DuckDBEngine, data: Any, label: str = "the data") -> Source:
@@ -26,16 +27,48 @@ def _check_names(names: list[str], label: str) -> None:
 
 
 def _pandas(engine: DuckDBEngine, frame: Any, label: str) -> Table:
-    _check_names([str(name) for name in frame.columns], label)
-    return engine.register(frame)
+    """Through Arrow, which looks at every value of an object column where DuckDB looks at a sample."""
+    import pyarrow
+
+    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    frame = frame.reset_index(levels) if levels else frame
+    names = [str(name) for name in frame.columns]
+    _check_names(names, label)
+    arrays = []
+    for _, column in frame.items():
+        try:
+            array = pyarrow.array(column, from_pandas=True)
+        except (pyarrow.ArrowException, OverflowError, TypeError):
+            array = None
+        if array is None or isinstance(array.type, pyarrow.ExtensionType):
+            array = pyarrow.array(column.astype("string"), from_pandas=True)
+        arrays.append(array)
+    return _registered(engine, pyarrow.table(arrays, names=names))
+
+
+def _registered(engine: DuckDBEngine, table: Any) -> Table:
+    import pyarrow
+
+    # DuckDB has no 16-bit float, and Arrow cannot apply DuckDB's filters to a string view.
+    substitutes = {pyarrow.float16(): pyarrow.float32(), pyarrow.string_view(): pyarrow.large_string()}
+    for index, field in enumerate(table.schema):
+        for old, new in substitutes.items():
+            if field.type == old:
+                table = table.set_column(index, field.name, table[index].cast(new))
+    return engine.register(table)
 
 
 def _relation(engine: DuckDBEngine, relation: Any, label: str) -> Table:
+    """By way of a file: the relation may belong to this connection, which cannot stream into itself."""
     import pyarrow
 
     _check_names(relation.columns, label)
-    # A connection cannot stream a result into a statement of its own, so the rows are fetched whole.
-    return engine.register(pyarrow.table(relation))
+    path, rows = scratch_file(engine), pyarrow.RecordBatchReader.from_stream(relation)
+    with reported(label), pyarrow.ipc.new_stream(str(path), rows.schema) as writer:
+        for batch in rows:
+            writer.write_batch(batch)
+    with pyarrow.OSFile(str(path)) as stream:
+        return engine.load(pyarrow.ipc.open_stream(stream))
 
 
 def _arrow(engine: DuckDBEngine, data: Any, label: str) -> Table:
@@ -55,5 +88,5 @@ def _arrow(engine: DuckDBEngine, data: Any, label: str) -> Table:
         ) from None
     _check_names(reader.schema.names, label)
     if hasattr(data, "shape"):
-        return engine.register(reader.read_all())
-    return engine.save(query(step("engine/all", named="streamed", table=engine.register(reader))))
+        return _registered(engine, reader.read_all())
+    return engine.load(reader)

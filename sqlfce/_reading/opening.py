@@ -1,19 +1,24 @@
 """Tells files, tables, queries and frames apart, and opens each."""
 
+import difflib
 import os
+import re
 from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from sqlfce._engines import Engine
 from sqlfce._engines.duckdb.engine import DuckDBEngine
-from sqlfce._errors import Error, listing
+from sqlfce._errors import Error
 from sqlfce._reading import database, files
 from sqlfce._reading.frames import open_frame
 from sqlfce._reading.options import ReadOptions, checked
 from sqlfce._reading.request import Request
 from sqlfce._reading.source import Source, ValueType
 from sqlfce._sql import query, step
+
+_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE)
 
 
 def open_source(
@@ -32,38 +37,88 @@ def open_source(
     mistake, and `unused` those that are no attribute; `unused=None` means that only `expect` is used.
     """
     request = Request(checked(options), expect or {}, categorical, unused)
-    if (table := getattr(engine, "adopt", lambda _: None)(data)) is not None:
-        return Source(table, engine.columns(table), "the data")
-    if not isinstance(data, str | os.PathLike):
-        return _locally(engine, lambda local: open_frame(local, data))
-    text = os.fsdecode(data)
-    paths = [] if text == "-" else files.existing(text)
-    if not paths and text != "-":
-        if source := database.open_table(engine, text):
-            return source
-        paths = files.matching(text)
-        if not paths and database.is_statement(text):
-            return database.open_select(engine, text)
-        if not paths:
-            known = listing(engine.relations(()))
-            raise Error(f"there is no file or table {text!r}; check the spelling and --db {known}")
-    return _locally(engine, lambda local: _open_files(local, text, paths, request))
+    text = os.fsdecode(data) if isinstance(data, str | os.PathLike) else None
+    if (adopted := getattr(engine, "adopt", lambda _: None)(data)) is not None:
+        paths = (files.existing(text) or files.matching(text)) if text else []
+        source = Source(adopted, engine.columns(adopted), repr(text) if text else "the data", paths)
+    elif text is None:
+        source = _locally(engine, lambda local: open_frame(local, data))
+    elif text == "-":
+        return _open_files(engine, [files.standard_input(engine)], "standard input", request)
+    elif paths := files.existing(text):
+        return _open_paths(engine, text, paths, request)
+    elif table := database.open_table(engine, text):
+        source = table
+    elif paths := files.matching(text):
+        return _open_paths(engine, text, paths, request)
+    elif database.is_statement(text):
+        source = database.open_select(engine, text)
+    else:
+        raise _not_found(engine, text)
+    return _with_nulls(engine, source, request)
 
 
-def _open_files(engine: DuckDBEngine, text: str, paths: list[Path], request: Request) -> Source:
-    found = [files.identify(engine, path) for path in paths] or [files.standard_input(engine)]
-    rows = query(step("read/files", paths=[file.pattern for file in found], format=found[0].format))
-    table = engine.view(rows) if found[0].format == "parquet" else engine.save(rows)
-    return Source(table, engine.columns(table), repr(text), paths)
+def _not_found(engine: Engine, text: str) -> Error:
+    if "://" in text:
+        return Error("data cannot be read from a URL; download the file and give its path")
+    if os.path.isdir(text):
+        return Error(f"the folder {text!r} holds no Parquet or other data files; name a file or a glob")
+    if re.search(r"[*?]", text):
+        return Error(f"no file matches {text!r}; check the pattern and the working folder")
+    known = list(engine.relations(()))
+    with suppress(OSError, ValueError):
+        folder = os.path.dirname(text)
+        known += (os.path.join(folder, name) for name in os.listdir(folder or "."))
+    close = difflib.get_close_matches(text[:500], known, n=1, cutoff=0.8)
+    hint = f"did you mean {close[0]!r}?" if close else "check the spelling and --db"
+    return Error(f"there is no file {text!r}, nor such a table in {engine.label}; {hint}")
 
 
-def _locally(engine: Engine, read: Callable[[DuckDBEngine], Source]) -> Source:
-    """Files and frames are read by DuckDB, and sent on if the engine is another."""
-    if isinstance(engine, DuckDBEngine):
+def _open_paths(engine: Engine, text: str, paths: list[Path], request: Request) -> Source:
+    found = [files.identify(engine, path, text, request.names, request.options.null) for path in paths]
+    return replace(_open_files(engine, found, repr(text), request), files=paths)
+
+
+def _open_files(engine: Engine, found: list[files.File], label: str, request: Request) -> Source:
+    # Imported late, so that a verb on a table does not pay for them.
+    from sqlfce._reading.text_files import open_text_files
+    from sqlfce._reading.typed_files import open_arrow, open_parquet
+
+    openers = {"parquet": open_parquet, "arrow": open_arrow}
+    opener = openers.get(found[0].format, open_text_files)
+    for file in found:
+        if openers.get(file.format, open_text_files) is not opener:
+            raise Error(
+                f"{label} holds files of different formats, such as {found[0].label} and {file.label}; "
+                "give a glob that matches one format"
+            )
+    is_text = opener is open_text_files
+    source = _locally(engine, lambda local: opener(local, found, label, request), may_fail=is_text)
+    return source if is_text else _with_nulls(engine, source, request)
+
+
+def _locally(engine: Engine, read: Callable[[DuckDBEngine], Source], may_fail: bool = False) -> Source:
+    """Files and frames are read by DuckDB, and sent on if the engine is another.
+
+    A reader that tries one statement and falls back on another (`may_fail`) is also kept away from a
+    transaction of the caller's, which the first failure would abort.
+    """
+    if isinstance(engine, DuckDBEngine) and not (may_fail and _in_transaction(engine)):
         return read(engine)
-    local = DuckDBEngine()
-    engine.scratch_name("reader", lambda _: local.close())
-    with local.verb():
+    with closing(DuckDBEngine()) as local, local.verb():
         source = read(local)
         table = engine.load(local.stream(query(step("engine/all", table=source.table))))
     return replace(source, table=table, columns=engine.columns(table))
+
+
+def _in_transaction(engine: DuckDBEngine) -> bool:
+    asking = engine.sql("read/in_transaction")
+    return engine.connection.execute(asking).fetchall() == engine.connection.execute(asking).fetchall()
+
+
+def _with_nulls(engine: Engine, source: Source, request: Request) -> Source:
+    if not (words := request.options.null):
+        return source
+    numbers = [float(word) for word in words if _NUMBER.fullmatch(word)]
+    nulled = step("read/nulls", table=source.table, columns=source.columns, words=words, numbers=numbers)
+    return replace(source, table=engine.view(query(nulled)))

@@ -15,10 +15,6 @@ class Request:
     categorical: tuple[str, ...]
     unused: tuple[str, ...] | None
 
-    @property
-    def scoring(self) -> bool:
-        return self.unused is None
-
     @cached_property
     def _expected(self) -> dict[str, ValueType]:
         return {folded(name): value_type for name, value_type in self.expect.items()}
@@ -39,3 +35,7 @@ class Request:
         if self.expected(name) or self.is_categorical(name):
             return True
         return self.unused is not None and folded(name) not in map(folded, self.unused)
+
+    def discovers(self, name: str) -> bool:
+        """Whether a column is an attribute whose cells decide its kind."""
+        return self.uses(name) and not self.expected(name) and not self.is_categorical(name)

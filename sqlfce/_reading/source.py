@@ -1,5 +1,6 @@
 """The user's data, opened in the engine."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,7 +41,7 @@ class Source:
 
 
 def folded(name: str) -> str:
-    return name.strip().casefold()
+    return unicodedata.normalize("NFC", name.strip().casefold())
 
 
 def refuse_duplicates(names: Iterable[str], place: str) -> None:

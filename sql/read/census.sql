@@ -1,0 +1,17 @@
+-- In: forms. Out: for each column and form, the number of cells, whether all of them would print back
+-- as they were typed, and whether any holds a time of day.
+SELECT
+    position,
+    form,
+    count(*) AS cells,
+    bool_and(coalesce(cell = CASE
+        WHEN form IN ('bit', 'whole', 'big') THEN CAST(TRY_CAST(cell AS BIGINT) AS TEXT)
+        WHEN form IN ('point', 'point_or_thousands', 'scientific') THEN CAST(TRY_CAST(cell AS DOUBLE) AS TEXT)
+        WHEN form = 'boolean' THEN lower(cell)
+        WHEN form = 'time' THEN CAST(TRY_CAST(cell AS TIME) AS TEXT)
+        WHEN form = 'date' AND length(cell) = 10 THEN CAST(TRY_CAST(cell AS DATE) AS TEXT)
+        WHEN form = 'date' THEN CAST(TRY_CAST(cell AS TIMESTAMP) AS TEXT)
+    END, FALSE)) AS verbatim,
+    bool_or(contains(cell, ':')) AS has_clock
+FROM forms
+GROUP BY position, form

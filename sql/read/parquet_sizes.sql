@@ -1,0 +1,2 @@
+-- The number of rows in each file.
+SELECT file_name, num_rows FROM parquet_file_metadata([{{ paths }}])

@@ -1,0 +1,94 @@
+"""Turns a grid of text into a table of typed columns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import duckdb
+
+from sqlfce._engines import Engine
+from sqlfce._errors import Error, warn
+from sqlfce._reading.census import Census
+from sqlfce._reading.grid import Field, Grid
+from sqlfce._reading.readings import NEARLY_ALL, TEXT, Judge, Reading, words_in
+from sqlfce._reading.request import Request
+from sqlfce._sql import Name, Query, Table, query, step
+
+# Up to this many cells, looking at every one is as quick as guessing.
+SMALL_GRID = 20_000
+# Enough of a large file that a column of words in it cannot turn out to be nearly all numbers.
+_SAMPLE_SHARE = 1.25 * (1 - NEARLY_ALL)
+_MISFIT = "a cell does not fit the type guessed from the first rows"
+
+
+def typed_table(engine: Engine, grid: Grid, request: Request) -> Table:
+    fields = [field for field in grid.fields if not field.nested and request.expected(field.name) != "text"]
+    if grid.about_rows * len(fields) > SMALL_GRID and (table := _in_one_pass(engine, grid, fields, request)):
+        return table
+    return engine.save(typed(grid, readings_of(engine, grid, fields, request), request))
+
+
+def readings_of(
+    engine: Engine, grid: Grid, fields: Sequence[Field], request: Request
+) -> dict[Field, Reading]:
+    """Decided on every row."""
+    census = Census(engine, grid, request.options.date_format)
+    judge = Judge(census, census.tallies(fields), request)
+    readings = {field: judge.reading(field) for field in fields}
+    for message in judge.warnings:
+        warn(message)
+    return readings
+
+
+def typed(grid: Grid, readings: Mapping[Field, Reading], request: Request, guessed: bool = False) -> Query:
+    columns = [(field, readings.get(field, TEXT)) for field in grid.fields]
+    date_format = request.options.date_format
+    return query(
+        step(
+            "read/typed",
+            table=grid.table,
+            columns=columns,
+            date_format=date_format,
+            guessed=guessed,
+            misfit=_MISFIT,
+        )
+    )
+
+
+def _in_one_pass(engine: Engine, grid: Grid, fields: Sequence[Field], request: Request) -> Table | None:
+    """Guess the types from the first rows and check each cell on the way in; None if that does not work.
+
+    The result is the one that looking at every row first would give.
+    """
+    if request.options.date_format:
+        return None
+    census = Census(engine, grid, None, limit=max(SMALL_GRID // len(fields) // 4, 20))
+    tallies = census.tallies(fields)
+    judge = Judge(census, tallies, request)
+    try:
+        readings = {field: judge.reading(field) for field in fields}
+    except Error:
+        return None
+    for field, reading in readings.items():
+        # Later rows could change how these are read, and still pass the check on each cell.
+        doubtful = reading.convention == "," or ("long" in tallies[field].forms and request.uses(field.name))
+        unproven = grid.delimiter != "," and reading.type == "DOUBLE" and "point" not in tallies[field].forms
+        if not reading.plain or doubtful or (unproven and "point_or_thousands" in tallies[field].forms):
+            return None
+    try:
+        table = engine.save(typed(grid, readings, request, guessed=True))
+        rows = engine.count(table)
+    except duckdb.InvalidInputException as error:
+        if _MISFIT in str(error):
+            return None
+        raise
+    texts = [field for field in fields if readings[field] is TEXT and request.discovers(field.name)]
+    loaded = [replace(field, cell=Name(field.name)) for field in texts]
+    _look_for_strays(engine, replace(grid, table=table, fields=loaded), rows, request)
+    return table
+
+
+def _look_for_strays(engine: Engine, grid: Grid, rows: int, request: Request) -> None:
+    """Words in the first rows make a column text, but may be strays among the numbers that follow."""
+    sample = Census(engine, grid, None, limit=int(_SAMPLE_SHARE * rows) + 1).tallies(grid.fields)
+    unsettled = [field for field in grid.fields if words_in(sample[field]) <= (1 - NEARLY_ALL) * rows]
+    readings_of(engine, grid, unsettled, request)
