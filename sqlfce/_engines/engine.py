@@ -102,6 +102,15 @@ class Engine(ABC):
                 self._transcript, self._postponed = None, []
 
     @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """Keeps the parts of a longer task from reporting progress of their own."""
+        progress, self.progress = self.progress, _ignore_progress
+        try:
+            yield
+        finally:
+            self.progress = progress
+
+    @contextmanager
     def scratch(self) -> Iterator[list[Table]]:
         """Drops the scratch tables made inside, except those added to the list that it yields."""
         start = len(self._clean_ups)
@@ -116,6 +125,13 @@ class Engine(ABC):
                 if table not in spared:
                     with suppress(Exception):
                         clean_up()
+
+    def discard(self, table: Table) -> None:
+        """Drop a scratch table now. An enclosing `scratch` keeps its place in the list."""
+        for place, (known, clean_up) in enumerate(self._clean_ups):
+            if known == table:
+                self._clean_ups[place] = (table, lambda: None)
+                clean_up()
 
     def scratch_name(self, hint: str, clean_up: Callable[[Table], object]) -> Table:
         table = Table(f"{self._prefix}_{next(self._serial)}_{hint}")
@@ -200,6 +216,10 @@ class Engine(ABC):
         """A scratch table of a few rows held in Python; a column is int, float, str or bool."""
         return self.save(query(constants(self.dialect, hint, columns, rows)))
 
+    def adopt(self, data: object) -> Table | None:
+        """The data as a scratch table or view, if this engine can read it where it lies."""
+        return None
+
     def numbered(self, table: Table) -> Table:
         """The table with a first column `sqlfce_row`, counted from 1 and the same at every reading."""
         return self.save(query(step("engine/numbered", table=table)))
@@ -222,8 +242,12 @@ class Engine(ABC):
         """A name in the schema where models live."""
         return Table(name, (self.schema,) if self.schema else ())
 
+    def folded(self, name: str) -> str:
+        """Two quoted names are the same to this engine if they fold alike."""
+        return name.lower()
+
     def check_writable(self) -> None:
-        if self.read_only:
+        if self.read_only and self._transcript is None:
             raise Error(f"{self.label} is open read-only; connect without read_only to write to it")
 
     def publish(self, drop: Sequence[Table], create: Mapping[Table, Query], then: Sequence[Sql] = ()) -> None:

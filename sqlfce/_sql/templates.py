@@ -1,6 +1,7 @@
 """Renders the files of sql/, quoting every value for the dialect at hand."""
 
 import functools
+import math
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,8 @@ def _environment(dialect: Dialect) -> jinja2.Environment:
         sum_over=functools.partial(_joined, operator="+"),
         joined=_joined,
         name=Name,
+        NAN=math.nan,
+        INFINITY=math.inf,
         list_text=_list_text,
     )
     return environment

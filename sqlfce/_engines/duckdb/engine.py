@@ -114,13 +114,22 @@ class DuckDBEngine(Engine):
     @contextmanager
     def _session(self) -> Iterator[None]:
         with self._translated():
-            before = {name: self._setting(name) for name in self._settings if self._borrowed}
+            wanted = {"preserve_insertion_order": True, **self._settings} if self._borrowed else {}
+            before = {name: self._setting(name) for name in wanted}
+            changed = {name: value for name, value in wanted.items() if value != before[name]}
             try:
-                self._apply({name: self._settings[name] for name in before})
+                self._apply(changed)
                 yield
             finally:
                 with suppress(duckdb.Error):
-                    self._apply(before)
+                    for name in changed:
+                        self._restore(name, before[name])
+
+    def _restore(self, setting: str, value: Any) -> None:
+        self._execute(self.sql("duckdb/reset", setting=Sql(setting)))
+        if self._setting(setting) != value:
+            # A size is reported cut to one decimal; the middle of that range reads back the same.
+            self._set(setting, re.sub(r"(\.\d) ", r"\g<1>5 ", value) if isinstance(value, str) else value)
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:

@@ -1,0 +1,58 @@
+{# How a column of any type becomes a model's value: text, or a DOUBLE; NULL when missing. #}
+
+{% macro as_text(column) %}trim(CAST(source.{{ name(column.name) }} AS {{ TEXT }})){% endmacro %}
+
+{% macro parsed(column, value_type) %}
+{% set text = as_text(column) %}
+{% if value_type == "boolean" %}
+CASE WHEN lower({{ text }}) IN ('true', 't', 'yes') THEN 1 WHEN lower({{ text }}) IN ('false', 'f', 'no') THEN 0
+    ELSE {{ try_number(text) }} END
+{%- elif value_type == "timestamp" %}{{ try_timestamp(text) }}
+{%- elif value_type == "time" %}{{ try_time(text) }}
+{%- else %}{{ try_number(text) }}
+{%- endif %}
+{% endmacro %}
+
+{% macro unreadable(column, value_type) %}
+{{ parsed(column, value_type) }} IS NULL AND lower({{ as_text(column) }}) NOT IN ('', 'na', 'n/a', 'nan', 'null', '?')
+{%- endmacro %}
+
+{% macro text_cell(column) %}
+{% set x %}source.{{ name(column.name) }}{% endset %}
+{% if column.family in ("double", "float", "decimal") %}
+{# 7.0 is the category '7'. #}
+CASE WHEN abs({{ x }}) >= 1e18 OR {{ x }} <> floor({{ x }}) THEN NULLIF(NULLIF({{ as_text(column) }}, 'nan'), 'NaN')
+    ELSE CAST(CAST({{ x }} AS BIGINT) AS {{ TEXT }}) END
+{%- elif column.family == "unknown" %}
+CASE WHEN regexp_matches(typeof({{ x }}), '^(DOUBLE|FLOAT|DECIMAL)')
+    THEN NULLIF(regexp_replace({{ as_text(column) }}, '\.0*$', ''), 'nan') ELSE NULLIF({{ as_text(column) }}, '') END
+{%- else %}
+NULLIF({{ as_text(column) }}, '')
+{%- endif %}
+{% endmacro %}
+
+{% macro number_cell(column, value_type) %}
+{% set x %}source.{{ name(column.name) }}{% endset %}
+{% set is_number = value_type in ("number", "boolean") %}
+{% if column.family == "unknown" %}
+NULLIF(CASE
+{% if is_number %}
+    WHEN regexp_matches(typeof({{ x }}), '^(DOUBLE|BOOLEAN|U?[A-Z]*INT(EGER)?)$') THEN TRY_CAST({{ x }} AS DOUBLE)
+{% endif %}
+    WHEN {{ unreadable(column, value_type) }}
+    THEN error({{ "column '" + column.name + "' should hold a " + value_type + " but has: " }} || {{ as_text(column) }})
+    ELSE {{ parsed(column, value_type) }} END, {{ NAN }})
+{%- elif is_number and column.family == "integer" %}CAST({{ x }} AS {{ DOUBLE }})
+{%- elif is_number and column.family == "double" %}NULLIF({{ x }}, {{ NAN }})
+{%- elif is_number and column.family == "boolean" %}CAST(CAST({{ x }} AS INTEGER) AS {{ DOUBLE }})
+{%- elif (value_type, column.family) in (("timestamp", "timestamp"), ("timestamp", "date"), ("time", "time")) %}
+{{ seconds(x) }}
+{%- else %}
+{# FLOAT and DECIMAL go by way of text as well: a value counts as the decimal that it prints as. #}
+NULLIF(CAST({{ parsed(column, value_type) }} AS {{ DOUBLE }}), {{ NAN }})
+{%- endif %}
+{% endmacro %}
+
+{% macro cell(column, value_type) %}
+{{ by_code_point(text_cell(column)) if value_type == "text" else number_cell(column, value_type) }}
+{%- endmacro %}

@@ -1,0 +1,15 @@
+{% from "encode/_cell.sql" import cell %}
+-- source -> cells: the user's columns by position, v1 to vn, each text or DOUBLE, NULL when missing.
+SELECT
+    source.sqlfce_row AS row_number
+{%- for alias, column in carried.items() %},
+    source.{{ name(column.name) }} AS {{ name(alias) }}
+{%- endfor %}
+{%- for wanted in cells %},
+    {{ cell(wanted.column, wanted.value_type) }} AS {{ name(wanted.alias) }}
+{%- endfor %}
+
+FROM source
+{% if row is not none %}
+WHERE source.sqlfce_row = {{ row }}
+{% endif %}

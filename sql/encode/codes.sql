@@ -1,0 +1,12 @@
+-- lookups -> codes: c1 to cn, and how many of them were missing, unseen or out of range.
+-- An unseen category takes a code that no training row has.
+SELECT
+    {% for column in carried %}{{ name(column) }}, {% endfor %}
+
+{% for a in attributes %}
+    CAST({% if a.is_numeric %}c{{ a.id }}{% else %}CASE WHEN c{{ a.id }} < 0 THEN {{ a.unseen_code }} ELSE c{{ a.id }} END{% endif %} AS BIGINT) AS c{{ a.id }},
+{% endfor %}
+    {% call(a) sum_over(attributes) %}CAST(lookups.c{{ a.id }} = 0 AS INTEGER){% endcall %} AS n_missing,
+    {% call(a) sum_over(attributes | rejectattr("is_numeric")) %}CAST(lookups.c{{ a.id }} < 0 AS INTEGER){% endcall %} AS n_unseen,
+    n_out_of_range
+FROM lookups

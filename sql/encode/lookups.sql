@@ -1,0 +1,32 @@
+{% macro bin(value, edges, first) %}
+{% if edges | length > 6 %}
+{% set half = edges | length // 2 %}
+CASE WHEN {{ value }} < {{ edges[half] }} THEN {{ bin(value, edges[:half], first) }}
+        ELSE {{ bin(value, edges[half + 1:], first + half + 1) }} END
+{%- elif edges %}
+CASE{% for edge in edges %} WHEN {{ value }} < {{ edge }} THEN {{ first + loop.index0 }}{% endfor %} ELSE {{ first + edges | length }} END
+{%- else %}{{ first }}
+{%- endif %}
+{% endmacro %}
+-- cells -> lookups: each value's bin or category, counted from 1; 0 if missing, -1 if never seen.
+-- A value on an edge goes up, and one outside the training range takes the nearest end bin.
+SELECT
+    {% for column in carried %}cells.{{ name(column) }}, {% endfor %}
+
+{% for a in attributes %}
+{% set value %}cells.v{{ a.id }}{% endset %}
+    CASE WHEN {{ value }} IS NULL THEN 0 ELSE {% if a.is_numeric %}{{ bin(value, a.edges, 1) }}
+{%- elif a.categories %}coalesce({{ position_in(a.categories, value) }}, -1)
+{%- elif a.category_count %}coalesce(known{{ a.id }}.code, -1)
+{%- else %}-1
+{%- endif %} END AS c{{ a.id }},
+{% endfor %}
+    {% call(a) sum_over(attributes | selectattr("is_numeric")) %}
+    CASE WHEN {% if a.minimum is none %}cells.v{{ a.id }} IS NOT NULL{% else %}cells.v{{ a.id }} NOT BETWEEN {{ a.minimum }} AND {{ a.maximum }}{% endif %} THEN 1 ELSE 0 END
+    {% endcall %} AS n_out_of_range
+FROM cells
+{# Long lists of categories are joined, so that the SQL stays short. #}
+{% for a in attributes if a.category_count and not a.categories %}
+LEFT JOIN (SELECT * FROM categories WHERE attribute_id = {{ a.id }}) AS known{{ a.id }}
+    ON {% if a.is_text %}known{{ a.id }}.text_value{% else %}known{{ a.id }}.number_value{% endif %} = cells.v{{ a.id }}
+{% endfor %}

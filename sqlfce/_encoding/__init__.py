@@ -1,0 +1,1 @@
+"""From the user's columns to small integers: kinds, classes, bins, codes and bit planes."""

@@ -1,0 +1,73 @@
+"""An attribute: a column as the model knows it."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlfce._reading import ValueType
+
+Kind = Literal["categorical", "numeric"]
+MISSING_CODE = 0
+
+
+@dataclass(frozen=True)
+class Attribute:
+    id: int  # its values are column v<id>, its codes c<id>
+    name: str
+    kind: Kind
+    value_type: ValueType
+    missing_rows: int = 0
+    minimum: float | None = None  # of the finite training values
+    maximum: float | None = None
+    edges: tuple[float, ...] = ()  # ascending; a number's code is 1 + the edges at or below it
+    category_count: int = 0
+    categories: tuple[str | float, ...] = ()  # in code order; empty when too many to write into SQL
+    weight: float = 1.0  # relative to the other attributes
+    word: int = 0  # its place in the bit planes
+    bit: int = 0
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind == "numeric"
+
+    @property
+    def is_text(self) -> bool:
+        return self.value_type == "text"
+
+    @property
+    def unseen_code(self) -> int:
+        """Matches no training row. If none is missing, the code for missing serves and saves a bit."""
+        return self.category_count + 1 if self.missing_rows else MISSING_CODE
+
+    @property
+    def width(self) -> int:
+        """The bits that its codes need."""
+        top = len(self.edges) + 1 if self.is_numeric else max(self.category_count, self.unseen_code, 1)
+        return top.bit_length()
+
+    def show(self, value: str | float) -> str:
+        return show(value, self.value_type)
+
+    def interval(self, code: int) -> str:
+        """The bin with this code, in words."""
+        if code == MISSING_CODE:
+            return "missing"
+        if self.minimum is None or self.maximum is None:
+            return "any"
+        bounds = (min((self.minimum, *self.edges)), *self.edges, max((self.maximum, *self.edges)))
+        low, high = (self.show(float(f"{bound:.12g}")) for bound in bounds[code - 1 : code + 1])
+        return f"[{low}, {high}{']' if code > len(self.edges) else ')'}"
+
+
+def show(value: str | float, value_type: ValueType) -> str:
+    """A value as the user would write it."""
+    if isinstance(value, str):
+        return value
+    if value_type == "boolean":
+        return "true" if value else "false"
+    if value_type == "timestamp" and -6e10 < value < 2.5e11:
+        moment = datetime.datetime(1970, 1, 1) + datetime.timedelta(seconds=value)
+        return moment.isoformat(sep=" ").removesuffix(" 00:00:00")
+    if value_type == "time" and abs(value) < 1e13:
+        return str(datetime.timedelta(seconds=value))
+    return str(int(value)) if value.is_integer() and abs(value) < 1e18 else repr(value)

@@ -1,0 +1,82 @@
+"""The steps from a source's columns to values, codes and bit planes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.planes import Layout
+from sqlfce._engines import Column, Engine, Family
+from sqlfce._errors import Error
+from sqlfce._reading import Source, ValueType
+from sqlfce._sql import Step, Table, query, step
+
+ROW_COLUMN = "sqlfce_row"
+
+# The families that hold each type of value without having to be parsed.
+_HOLDERS: Mapping[ValueType, tuple[Family, ...]] = {
+    "boolean": ("boolean", "integer"),
+    "number": ("integer", "double", "float", "decimal", "boolean"),
+    "timestamp": ("date", "timestamp"),
+    "time": ("time",),
+}
+_EXPECTED = {"boolean": "true or false", "number": "a number", "timestamp": "an ISO date", "time": "a time"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A column of the source, to be read as a type of value."""
+
+    alias: str
+    column: Column
+    value_type: ValueType
+
+
+def natural_type(column: Column) -> ValueType:
+    if column.family == "boolean":
+        return "boolean"
+    holders = (kind for kind, families in _HOLDERS.items() if kind != "boolean" and column.family in families)
+    return next(holders, "text")
+
+
+def numbered(engine: Engine, source: Source) -> Table:
+    if source.find(ROW_COLUMN):
+        raise Error(f"{source.label} has a column {ROW_COLUMN!r}, a name that sqlfce uses itself; rename it")
+    return engine.numbered(source.table)
+
+
+def check_cells(engine: Engine, source: Source, rows: Table, cells: Sequence[Cell]) -> None:
+    """Refuse a column, or the first cell, that cannot be read as it should be."""
+    for cell in cells:
+        if cell.column.family == "other":
+            raise Error(
+                f"column {cell.column.name!r} of {source.label} is nested or binary ({cell.column.type}); "
+                "flatten it in a query, or leave it out of training with --ignore"
+            )
+    parsed = [c for c in cells if c.value_type != "text" and c.column.family not in _HOLDERS[c.value_type]]
+    for row, index, text in (
+        engine.rows(query(step("encode/unreadable", cells=parsed), source=rows)) if parsed else ()
+    ):
+        raise Error(
+            f"{source.label}, {source.locate(row)}: column {parsed[index].column.name!r} has {text[:60]!r} "
+            f"where {_EXPECTED[parsed[index].value_type]} belongs; correct it, or make it missing with --null"
+        )
+
+
+def cells_step(
+    cells: Sequence[Cell], carried: Mapping[str, Column] | None = None, row: int | None = None
+) -> Step:
+    """source -> cells (row_number, the carried columns as they are, each cell's alias)."""
+    return step("encode/cells", cells=cells, carried=carried or {}, row=row)
+
+
+def code_steps(attributes: Sequence[Attribute], carried: Sequence[str] = ("row_number",)) -> list[Step]:
+    """cells, categories -> lookups -> codes (carried, c1..cn, n_missing, n_unseen, n_out_of_range)."""
+    return [
+        step("encode/lookups", attributes=attributes, carried=carried),
+        step("encode/codes", attributes=attributes, carried=carried),
+    ]
+
+
+def plane_steps(layout: Layout, carried: Sequence[str] = ("row_number",)) -> list[Step]:
+    """cells, categories -> encoded (carried, n_missing, n_unseen, n_out_of_range, the planes)."""
+    return [*code_steps(layout.attributes, carried), step("encode/encoded", layout=layout, carried=carried)]

@@ -1,0 +1,72 @@
+"""Where each attribute's code lies in the bit planes that stand for a row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._sql import Sql
+
+WORD_BITS = 63  # the sign bit stays clear, since engines shift it differently
+# What comparing an attribute in a word of its own costs, in planes.
+_COST_OF_A_WORD = 3
+
+
+@dataclass(frozen=True)
+class Plane:
+    name: Sql
+    level: int | None  # the bit of each code that it holds; None if it holds one whole code
+    attributes: Sequence[Attribute]
+
+
+@dataclass(frozen=True)
+class Word:
+    """Attributes that share planes."""
+
+    id: int
+    attributes: Sequence[Attribute]
+
+    @property
+    def is_single(self) -> bool:
+        return len(self.attributes) == 1
+
+    @property
+    def mask(self) -> Sql:
+        return Sql(f"mask{self.id}")
+
+    @cached_property
+    def planes(self) -> list[Plane]:
+        if self.is_single:
+            return [Plane(Sql(f"p{self.id}_0"), None, self.attributes)]
+        return [
+            Plane(Sql(f"p{self.id}_{level}"), level, [a for a in self.attributes if a.width > level])
+            for level in range(max(a.width for a in self.attributes))
+        ]
+
+
+@dataclass(frozen=True)
+class Layout:
+    attributes: Sequence[Attribute]  # each placed already
+
+    @cached_property
+    def words(self) -> list[Word]:
+        count = max(a.word for a in self.attributes) + 1
+        return [Word(word, [a for a in self.attributes if a.word == word]) for word in range(count)]
+
+    @cached_property
+    def planes(self) -> list[Plane]:
+        return [plane for word in self.words for plane in word.planes]
+
+
+def lay_out(attributes: Sequence[Attribute]) -> Layout:
+    """Codes of like width share a word; the few that would add many planes for all stand alone."""
+    widest_first = sorted(attributes, key=lambda a: (-a.width, a.id))
+    alone = min(
+        range(len(widest_first)), key=lambda count: count * _COST_OF_A_WORD + widest_first[count].width
+    )
+    placed = [replace(a, word=word, bit=0) for word, a in enumerate(widest_first[:alone])]
+    placed += [
+        replace(a, word=alone + place // WORD_BITS, bit=place % WORD_BITS)
+        for place, a in enumerate(widest_first[alone:])
+    ]
+    return Layout(sorted(placed, key=lambda a: a.id))

@@ -1,0 +1,169 @@
+"""From the user's data and column options to a `TrainingSet`."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlfce._encoding.attributes import Attribute, Kind
+from sqlfce._encoding.cells import Cell, cells_step, check_cells, natural_type, numbered
+from sqlfce._encoding.profile import find_categories, with_categories, with_ranges
+from sqlfce._encoding.target import find_classes
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._engines import Column, Engine
+from sqlfce._errors import Error, UsageError, listing, warn
+from sqlfce._options import Recipe
+from sqlfce._reading import ReadOptions, Source, ValueType, open_source
+from sqlfce._sql import Table, query, step
+
+MOST_ATTRIBUTES = 1000
+_EXACT_INTEGERS = 2**53
+_ROWS_TO_JUDGE_UNIQUENESS = 20
+
+
+@dataclass(frozen=True)
+class Prepared:
+    training: TrainingSet
+    source: Source
+    numbered: Table  # the source with its column sqlfce_row
+
+
+@dataclass(frozen=True)
+class _Roles:
+    target: Column
+    attributes: Sequence[Column]
+    numeric: Collection[Column]
+    categorical: Collection[Column]
+    carried: Mapping[str, Column]
+
+
+def prepare(
+    engine: Engine,
+    data: object,
+    target: str,
+    recipe: Recipe,
+    reading: ReadOptions,
+    *,
+    id_column: str | None = None,
+    fold_column: str | None = None,
+    only: Sequence[str] = (),
+) -> Prepared:
+    """Read the data and profile it. Every other column is an attribute, unless `only` lists them."""
+    if not isinstance(target, str):
+        raise UsageError(f"--target takes the name of the column with the classes, not {target!r}")
+    others = tuple(name for name in (id_column, fold_column) if name is not None)
+    source = open_source(
+        engine,
+        data,
+        reading,
+        expect=dict.fromkeys(recipe.numeric, "number"),
+        categorical=(target, *recipe.categorical),
+        unused=(*recipe.ignore, *others),
+    )
+    roles = _roles(source, target, recipe, id_column, fold_column, only)
+    rows = numbered(engine, source)
+    training = _profile(engine, source, rows, roles, recipe, as_text=())
+    # Two long integers can be one DOUBLE, so as categories they go by their digits.
+    long = [c for c in (roles.target, *roles.attributes) if c.family == "integer" and _is_long(training, c)]
+    if long:
+        training = _profile(engine, source, rows, roles, recipe, as_text=long)
+    _warn_about(training)
+    return Prepared(training, source, rows)
+
+
+def _roles(
+    source: Source,
+    target: str,
+    recipe: Recipe,
+    id_column: str | None,
+    fold_column: str | None,
+    only: Sequence[str],
+) -> _Roles:
+    def columns(option: str, names: Collection[str]) -> set[Column]:
+        return {source.column(name, option) for name in names}
+
+    carried = {"label": source.column(target, "--target")}
+    if id_column is not None:
+        carried["training_row"] = source.column(id_column, "--id")
+    if fold_column is not None:
+        carried["fold_label"] = source.column(fold_column, "--fold-column")
+    if list(carried.values()).count(carried["label"]) > 1:
+        raise UsageError(f"column {target!r} is the --target, so it cannot be the --id or --fold-column too")
+    categorical = columns("--categorical", recipe.categorical)
+    numeric = columns("--numeric", recipe.numeric) | columns("--bins", recipe.bins_of)
+    numeric |= columns("--cuts", recipe.cuts) | columns("--terms", recipe.terms)
+    if both := numeric & categorical:
+        raise UsageError(f"{listing(sorted(c.name for c in both))} cannot be both categorical and numeric")
+    left_out = columns("--ignore", recipe.ignore) | set(carried.values())
+    wanted = columns("--attributes", only) or set(source.columns)
+    attributes = [c for c in source.columns if c in wanted and c not in left_out]
+    if not attributes:
+        raise Error(
+            f"{source.label} has no column to learn from besides the target; add one, or check --ignore"
+        )
+    if len(attributes) > MOST_ATTRIBUTES:
+        raise Error(
+            f"{source.label} has {len(attributes):,} attributes and the limit is {MOST_ATTRIBUTES:,}; "
+            "leave some out with --ignore or a query"
+        )
+    return _Roles(carried["label"], attributes, numeric, categorical, carried)
+
+
+def _profile(
+    engine: Engine, source: Source, rows: Table, roles: _Roles, recipe: Recipe, as_text: Collection[Column]
+) -> TrainingSet:
+    def value_type(column: Column) -> ValueType:
+        natural = "text" if column in as_text else natural_type(column)
+        return "number" if column in roles.numeric and natural in ("text", "boolean") else natural
+
+    class_cell = Cell("class_value", roles.target, value_type(roles.target))
+    cells = [Cell(f"v{place}", c, value_type(c)) for place, c in enumerate(roles.attributes, 1)]
+    check_cells(engine, source, rows, [class_cell, *cells])
+    values = engine.save(query(cells_step([class_cell, *cells], roles.carried), source=rows))
+    target, classes, skipped = find_classes(engine, values, class_cell, recipe.class_order, source.label)
+    labelled = step("profile/labelled", is_text=target.value_type == "text")
+    training = engine.view(query(labelled, cells=values, classes=classes))
+
+    attributes, undecided = [], set()
+    for place, cell in enumerate(cells, 1):
+        is_category = cell.column in roles.categorical or cell.value_type in ("text", "boolean")
+        kind: Kind = "categorical" if is_category else "numeric"
+        attributes.append(Attribute(place, cell.column.name, kind, cell.value_type))
+        if not is_category and cell.value_type == "number" and cell.column not in roles.numeric:
+            undecided.add(place)
+    attributes, row_count = with_ranges(engine, training, attributes, undecided)
+    categories = find_categories(engine, training, attributes)
+    key = roles.carried.get("training_row")
+    attributes = with_categories(engine, categories, attributes)
+    return TrainingSet(
+        training, row_count, attributes, categories, target, classes, skipped, key.name if key else None
+    )
+
+
+def _is_long(training: TrainingSet, column: Column) -> bool:
+    numbers = [c.number for c in training.target.classes if column.name == training.target.name]
+    for a in training.attributes:
+        if a.name == column.name and not a.is_numeric:
+            numbers += [a.minimum, a.maximum]
+    return any(abs(number or 0) >= _EXACT_INTEGERS for number in numbers)
+
+
+def _warn_about(training: TrainingSet) -> None:
+    rows, target = training.row_count, training.target
+    if training.skipped_rows:
+        warn(f"skipped {training.skipped_rows:,} rows without a class in column {target.name!r}")
+    if len(target.classes) == 1:
+        warn(f"every row has the class {target.classes[0].text!r}, so every prediction will be that")
+    empty = [a.name for a in training.attributes if a.missing_rows == rows]
+    constant = [
+        a.name
+        for a in training.attributes
+        if rows > 1
+        and not a.missing_rows
+        and (a.minimum == a.maximum if a.is_numeric else a.category_count == 1)
+    ]
+    unique = [a.name for a in training.attributes if a.category_count == rows >= _ROWS_TO_JUDGE_UNIQUENESS]
+    if empty:
+        warn(f"missing in every row, so of no help: {listing(empty)}; leave out with --ignore")
+    if constant:
+        warn(f"the same in every row, so of no help: {listing(constant)}; leave out with --ignore")
+    if unique:
+        warn(f"different in every row, like an identifier: {listing(unique)}; pass to --id or --ignore")

@@ -1,0 +1,73 @@
+"""The rows that a method learns from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.bins import Binning
+from sqlfce._encoding.profile import find_categories, with_categories, with_ranges
+from sqlfce._encoding.target import Target
+from sqlfce._engines import Engine
+from sqlfce._errors import Error, suggestion
+from sqlfce._options import Recipe
+from sqlfce._reading import folded
+from sqlfce._sql import Table
+
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    rows: Table  # row_number, class_id, class_value, v1..vn; training_row and fold_label if asked for
+    row_count: int
+    attributes: Sequence[Attribute]  # with ranges and categories, but no edges yet
+    categories: Table  # attribute_id, code, text_value, number_value
+    target: Target  # always that of the whole table, so a class may have no rows here
+    classes: Table  # class_id, label, label_text, number_value, row_count
+    skipped_rows: int = 0
+    id_column: str | None = None
+    left_out: Sequence[Attribute] = ()  # attributes that --reduct removed
+
+    @property
+    def numeric(self) -> list[Attribute]:
+        return [a for a in self.attributes if a.is_numeric]
+
+    def by_id(self, option: str, by_name: Mapping[str, _Value]) -> dict[int, _Value]:
+        """An option's value for each attribute that it names."""
+        known = (*self.attributes, *self.left_out)
+        ids = {folded(a.name): a.id for a in known} | {a.name: a.id for a in known}
+        found = {}
+        for name, value in by_name.items():
+            attribute_id = ids.get(name, ids.get(folded(name)))
+            if attribute_id is None:
+                hint = suggestion(name, (a.name for a in self.attributes))
+                raise Error(f"{option} names {name!r}, which is not an attribute; {hint}")
+            found[attribute_id] = value
+        return {a.id: found[a.id] for a in self.attributes if a.id in found}
+
+    def given_binnings(self, recipe: Recipe) -> dict[int, Binning]:
+        """The binning of each numeric attribute that the user settled."""
+        given: dict[int, Binning] = {}
+        if isinstance(recipe.bins, int):
+            given = dict.fromkeys((a.id for a in self.numeric), recipe.bins)
+        given.update(self.by_id("--bins", recipe.bins_of))
+        given.update(self.by_id("--cuts", recipe.cuts))
+        return given
+
+    def narrowed(
+        self, engine: Engine, rows: Table | None = None, attributes: Sequence[Attribute] | None = None
+    ) -> "TrainingSet":
+        """Some of the rows or attributes, with ranges and categories taken from them alone."""
+        rows, attributes = rows or self.rows, attributes or self.attributes
+        measured, row_count = with_ranges(engine, rows, attributes)
+        categories = find_categories(engine, rows, measured)
+        kept = {a.id for a in attributes}
+        return replace(
+            self,
+            rows=rows,
+            row_count=row_count,
+            attributes=with_categories(engine, categories, measured),
+            categories=categories,
+            left_out=[*self.left_out, *(a for a in self.attributes if a.id not in kept)],
+        )
