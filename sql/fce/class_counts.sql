@@ -1,0 +1,12 @@
+-- highest_correlated -> class_counts
+-- t of equation 1: the rows of D' in each class that equal the row to classify on each attribute.
+{% set agreements %}{% for a in attributes %}CAST(p.c{{ a.id }} = q.c{{ a.id }} AS INTEGER){% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
+SELECT query_id, attribute_id, class_id, max(jdcn) AS jdcn, sum(row_count) AS class_rows, sum(agrees * row_count) AS t
+FROM (
+    SELECT d.query_id, d.jdcn, p.class_id, p.row_count,
+        {{ unpivot(attributes | map(attribute="id") | list, agreements, "attribute_id", "agrees") }}
+    FROM highest_correlated AS d
+    JOIN patterns AS p ON p.pattern_id = d.pattern_id
+    JOIN query_codes AS q ON q.query_id = d.query_id
+) AS compared
+GROUP BY query_id, attribute_id, class_id

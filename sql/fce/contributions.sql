@@ -1,0 +1,13 @@
+-- relation, attributes, classes -> contributions: the terms of B = W o R, zeros included.
+SELECT
+    totals.query_id, totals.attribute_id, classes.class_id,
+    CAST(totals.s AS BIGINT) AS s,
+    CAST(coalesce(relation.t, 0) AS BIGINT) AS t,
+    attributes.weight,
+    attributes.weight * coalesce(relation.r, 0) AS contribution
+FROM (SELECT DISTINCT query_id, attribute_id, s FROM relation) AS totals
+JOIN attributes ON attributes.attribute_id = totals.attribute_id
+CROSS JOIN classes
+LEFT JOIN relation
+    ON relation.query_id = totals.query_id AND relation.attribute_id = totals.attribute_id
+    AND relation.class_id = classes.class_id

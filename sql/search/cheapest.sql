@@ -1,0 +1,11 @@
+-- ranked_buckets -> cheapest: the partition whose cover holds the fewest patterns, unless a scan
+-- would cost less. The minimum is taken over the cost and the partition packed into one number.
+SELECT query_id, min(cost * 64 + block_count) % 64 AS block_count
+FROM (
+    SELECT query_id, block_count, CAST(sum(size) AS BIGINT) AS cost
+    FROM ranked_buckets
+    GROUP BY query_id, block_count
+    HAVING count(*) > max(bound)
+) AS costs
+WHERE cost <= {{ largest }}
+GROUP BY query_id

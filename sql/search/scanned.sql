@@ -1,0 +1,13 @@
+{% from "encode/_planes.sql" import distance, mask_names, masks %}
+-- scan_bounds, patterns -> scanned: every pattern within each query's bound.
+{% if not each_pattern %}
+-- Patterns of one class that differ on the same attributes count alike, so they merge as they
+-- stream past: a query that ties with most of the training set stays small.
+{% endif %}
+SELECT query_id, min(pattern_id) AS pattern_id, class_id, CAST(sum(row_count) AS BIGINT) AS row_count, {{ mask_names(layout) }}
+FROM (
+    SELECT q.query_id, p.pattern_id, p.class_id, p.row_count, {{ masks(layout) }}
+    FROM scan_bounds AS q
+    JOIN patterns AS p ON {% if in_trials %}p.trial = q.trial AND {% endif %}{{ distance(layout) }} <= q.bound
+) AS close_pairs
+GROUP BY query_id, class_id, {{ mask_names(layout) }}{% if each_pattern %}, pattern_id{% endif %}

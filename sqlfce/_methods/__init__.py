@@ -1,0 +1,24 @@
+"""The methods. A new one is a package here, a folder of sql/, and a line in `_CLASSES`."""
+
+import importlib
+
+from sqlfce._errors import Error
+from sqlfce._methods.method import Method
+
+# Imported on first use, to keep the command quick to start.
+_CLASSES = {
+    "jddmd": ("fce", "JointDistribution"),
+    "smd": ("fce", "StaticMembership"),
+    "learned": ("learned", "Learned"),
+    "frct": ("tree", "Tree"),
+}
+
+
+def method_named(name: str) -> Method:
+    if name not in _CLASSES:
+        raise Error(
+            f"this model uses the method {name!r}, which this version of sqlfce lacks; upgrade sqlfce"
+        )
+    package, class_name = _CLASSES[name]
+    method: Method = getattr(importlib.import_module(f"{__name__}.{package}"), class_name)()
+    return method

@@ -1,0 +1,113 @@
+"""A trained model: a little metadata in Python, and its tables in the engine."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.cells import plane_steps
+from sqlfce._encoding.planes import Layout, lay_out
+from sqlfce._encoding.target import Target
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._engines import Engine
+from sqlfce._sql import Name, Table, query, step
+
+ATTRIBUTE_COLUMNS: Mapping[str, type] = {
+    "attribute_id": int,
+    "name": str,
+    "kind": str,
+    "value_type": str,
+    "missing_rows": int,
+    "minimum": float,
+    "maximum": float,
+    "weight": float,
+    "word": int,
+    "bit_place": int,
+}
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The cross-validated accuracy of one choice that training weighed."""
+
+    setting: str
+    choice: str
+    accuracy: float
+    chosen: bool
+
+
+@dataclass(frozen=True)
+class Fitted:
+    method: str
+    layout: Layout
+    target: Target
+    row_count: int
+    pattern_count: int
+    tables: Mapping[str, Table]  # by part; a part is one lower-case word, and steps read it by that name
+    settings: Mapping[str, str] = field(default_factory=dict)  # the method's own; `describe` shows them
+    trials: Sequence[Trial] = ()
+    skipped_rows: int = 0
+    id_column: str | None = None
+
+    @property
+    def attributes(self) -> Sequence[Attribute]:
+        return self.layout.attributes
+
+    def adding(
+        self,
+        tables: Mapping[str, Table] | None = None,
+        settings: Mapping[str, str] | None = None,
+        trials: Sequence[Trial] = (),
+    ) -> "Fitted":
+        return replace(
+            self,
+            tables={**self.tables, **(tables or {})},
+            settings={**self.settings, **(settings or {})},
+            trials=(*self.trials, *trials),
+        )
+
+
+def attribute_rows(attributes: Sequence[Attribute]) -> list[tuple[object, ...]]:
+    return [
+        (a.id, a.name, a.kind, a.value_type, a.missing_rows, a.minimum, a.maximum, a.weight, a.word, a.bit)
+        for a in attributes
+    ]
+
+
+def tabulate(engine: Engine, method: str, training: TrainingSet, attributes: Sequence[Attribute]) -> Fitted:
+    """Encode the training rows by the attributes' edges, and make the tables that every model has."""
+    layout = lay_out(attributes)
+    encoding = plane_steps(layout, ("row_number", "class_id"))
+    encoded = engine.save(query(*encoding, cells=training.rows, categories=training.categories))
+    patterns = engine.save(
+        query(
+            step("model/distinct_rows", layout=layout),
+            step("encode/unpacked", named="patterns", layout=layout, table=Name("distinct_rows")),
+            encoded=encoded,
+        )
+    )
+    members = step("model/members", layout=layout, has_id=training.id_column is not None)
+    tables = {
+        "attributes": engine.constants("attributes", ATTRIBUTE_COLUMNS, attribute_rows(layout.attributes)),
+        "categories": training.categories,
+        "classes": training.classes,
+        "patterns": patterns,
+        # Views, because a model fitted for one fold may never read them.
+        "counts": engine.view(query(step("model/counts", attributes=attributes), patterns=patterns)),
+        "members": engine.view(query(members, training=training.rows, encoded=encoded, patterns=patterns)),
+    }
+    return Fitted(
+        method,
+        layout,
+        training.target,
+        training.row_count,
+        engine.count(patterns),
+        tables,
+        skipped_rows=training.skipped_rows,
+        id_column=training.id_column,
+    )
+
+
+def information(engine: Engine, fitted: Fitted) -> dict[int, float]:
+    """Each attribute's mutual information with the class, in bits, rounded so that engines agree."""
+    found = engine.rows(query(step("model/information"), **fitted.tables))
+    return {attribute_id: max(0.0, round(bits, 9)) for attribute_id, bits in found}

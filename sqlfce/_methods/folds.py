@@ -1,0 +1,54 @@
+"""Folds and samples that depend on the rows' content and the seed alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._engines import Engine
+from sqlfce._errors import Error
+from sqlfce._sql import Step, Table, query, step
+
+MOST_FOLDS = 1000
+
+
+@dataclass(frozen=True)
+class Folds:
+    table: Table  # row_number, fold
+    ids: Sequence[int]
+
+
+def shuffle_step(training: TrainingSet, seed: int) -> Step:
+    """training -> shuffled (row_number, class_id, class_value, shuffle_key): sort by the key to shuffle."""
+    is_text = training.target.value_type == "text"
+    return step("evaluate/shuffled", attributes=training.attributes, class_is_text=is_text, seed=seed)
+
+
+def deal(engine: Engine, training: TrainingSet, count: int, seed: int) -> Folds:
+    """Stratified folds; fewer than `count` if there are fewer rows."""
+    dealt = query(shuffle_step(training, seed), step("evaluate/folds", count=count), training=training.rows)
+    return Folds(engine.save(dealt), range(1, min(count, training.row_count) + 1))
+
+
+def given_folds(engine: Engine, training: TrainingSet, column: str) -> Folds:
+    """The user's own, from the column carried as fold_label."""
+    table = engine.save(query(step("evaluate/given_folds"), training=training.rows))
+    ((count, unassigned),) = engine.rows(query(step("evaluate/fold_count"), folds=table))
+    if unassigned:
+        raise Error(f"--fold-column {column!r} is empty in {unassigned:,} rows; give every row a fold")
+    if not 2 <= count <= MOST_FOLDS:
+        raise Error(f"--fold-column {column!r} has {count:,} different values; it needs 2 to {MOST_FOLDS:,}")
+    return Folds(table, range(1, count + 1))
+
+
+def fold_rows(engine: Engine, training: TrainingSet, folds: Folds, fold: int, *, inside: bool) -> Table:
+    """The training rows in a fold, or outside it."""
+    choice = step("evaluate/fold_rows", fold=fold, inside=inside)
+    return engine.save(query(choice, training=training.rows, folds=folds.table))
+
+
+def sample(engine: Engine, training: TrainingSet, size: int, seed: int) -> TrainingSet:
+    """At most `size` of the rows."""
+    if training.row_count <= size:
+        return training
+    chosen = query(shuffle_step(training, seed), step("evaluate/sampled", size=size), training=training.rows)
+    return training.narrowed(engine, engine.save(chosen))
