@@ -1,0 +1,8 @@
+-- row_evidence, classes -> the same under the user's names.
+SELECT
+    e.row_number, e.training_row, classes.label AS class, CAST(e.jdcn AS INTEGER) AS jdcn,
+    {% for column in own %}e.{{ name(column) }}, {% endfor %}e.differs_on,
+    CAST(e.support AS BIGINT) AS support, e.support > {{ most }} AS capped
+FROM row_evidence AS e
+JOIN classes ON classes.class_id = e.class_id
+ORDER BY e.row_number, e.place

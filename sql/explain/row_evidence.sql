@@ -1,0 +1,9 @@
+-- row_queries, witnesses -> each row's training rows, and the attributes on which they differ from it.
+SELECT r.row_number, w.*, p.class_id,
+    substr({% call(a) joined(attributes, "||") %}
+        CASE WHEN q.c{{ a.id }} <> p.c{{ a.id }} THEN {{ "," + listed[a.id] }} ELSE '' END
+    {% endcall %}, 2) AS differs_on
+FROM witnesses AS w
+JOIN query_codes AS q ON q.query_id = w.query_id
+JOIN patterns AS p ON p.pattern_id = w.pattern_id
+JOIN row_queries AS r ON r.query_id = w.query_id

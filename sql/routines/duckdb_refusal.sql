@@ -1,0 +1,1 @@
+SELECT error({{ message }}) AS row_number

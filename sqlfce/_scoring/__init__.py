@@ -1,0 +1,1 @@
+"""Rows in, answers out: predictions and explanations, in batches."""

@@ -1,0 +1,102 @@
+"""Encodes the rows to score once, then answers them a batch at a time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlfce._encoding.cells import Cell, cells_step, check_cells, numbered, plane_steps
+from sqlfce._engines import Engine
+from sqlfce._errors import Error, listing
+from sqlfce._methods import method_named
+from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.method import Scoring
+from sqlfce._reading import ReadOptions, Source, ValueType, open_source
+from sqlfce._scoring.pipelines import scored_steps
+from sqlfce._sql import Step, Table, query, step
+
+_BYTES_A_CLASS = 80
+_BYTES_A_PAIR = 64
+_SMALLEST_BATCH = 64
+
+
+@dataclass(frozen=True)
+class Input:
+    """The user's data, matched to a model."""
+
+    source: Source
+    numbered: Table
+    cells: Sequence[Cell]  # one for each attribute
+    class_cell: Cell | None = None
+
+    def cells_step(self, row: int | None = None) -> Step:
+        return cells_step([*self.cells, self.class_cell] if self.class_cell else self.cells, row=row)
+
+
+def open_input(
+    engine: Engine, fitted: Fitted, data: object, reading: ReadOptions, labelled: bool = False
+) -> Input:
+    target = fitted.target
+    expect: dict[str, ValueType] = {a.name: a.value_type for a in fitted.attributes}
+    source = open_source(
+        engine, data, reading, expect=expect | ({target.name: target.value_type} if labelled else {})
+    )
+    if absent := [name for name in expect if source.find(name) is None]:
+        raise Error(
+            f"{source.label} lacks {listing(absent)}, which the model was trained on; "
+            "add or rename the column, or train again without it"
+        )
+    cells = [Cell(f"v{a.id}", source.column(a.name, "the model"), a.value_type) for a in fitted.attributes]
+    class_cell = None
+    if labelled:
+        class_cell = Cell("class_value", source.column(target.name, "the true classes"), target.value_type)
+    rows = numbered(engine, source)
+    check_cells(engine, source, rows, [*cells, class_cell] if class_cell else cells)
+    return Input(source, rows, cells, class_cell)
+
+
+class Batches:
+    def __init__(
+        self,
+        engine: Engine,
+        fitted: Fitted,
+        before: Sequence[Step],
+        inputs: Mapping[str, Table],
+        plan: str = "auto",
+    ) -> None:
+        """`before` and `inputs` provide `cells`."""
+        self._engine, self._fitted, self._plan = engine, fitted, plan
+        engine.progress("Reading", 0, 0)
+        self._encoded = engine.save(query(*before, *plane_steps(fitted.layout), **inputs, **fitted.tables))
+        ((self.row_count, self._first, self._last),) = engine.rows(
+            query(step("score/extent"), encoded=self._encoded)
+        )
+        self.scoring = Scoring(engine.dialect, plan, min(self.row_count, self._rows_a_batch(0)) or 1)
+
+    def _rows_a_batch(self, extra_bytes: int) -> int:
+        fitted = self._fitted
+        row_bytes = method_named(fitted.method).bytes_a_query(fitted) + _BYTES_A_CLASS * len(
+            fitted.target.classes
+        )
+        if self._plan == "literal":
+            row_bytes += _BYTES_A_PAIR * fitted.pattern_count
+        return max(_SMALLEST_BATCH, self._engine.memory_bytes() // 2 // (row_bytes + extra_bytes))
+
+    def answer(self, steps: Sequence[Step], extra_bytes: int = 0) -> Table:
+        """Run steps that read `batch` over all the rows, and gather what they yield."""
+        count = -(-self.row_count // self._rows_a_batch(extra_bytes)) or 1
+        span = (self._last - self._first) // count + 1
+        answers = None
+        for done in range(count):
+            self._engine.progress("Scoring", done, count)
+            first = self._first + done * span
+            batch = step("score/batch", first=first if count > 1 else None, last=first + span - 1)
+            scoring = query(batch, *steps, encoded=self._encoded, **self._fitted.tables)
+            if answers is None:
+                answers = self._engine.save(scoring)
+            else:
+                self._engine.append(answers, scoring)
+        assert answers is not None
+        return answers
+
+    def scored(self) -> Table:
+        """row_number, winner, membership, m1..mC, jdcn, support, tied and the three counts."""
+        return self.answer(scored_steps(self._fitted, self.scoring))

@@ -1,0 +1,73 @@
+"""`predict` and `explain`, up to the query that yields their rows."""
+
+from collections.abc import Sequence
+
+from sqlfce._engines import Column, Engine
+from sqlfce._errors import Error, listing, warn
+from sqlfce._methods.fitted import Fitted
+from sqlfce._scoring import pipelines
+from sqlfce._scoring.batches import Batches, Input
+from sqlfce._sql import Query, Table, query, step
+
+_BYTES_AN_EXPLAINED_ROW = 300
+
+
+def batches_for(
+    engine: Engine, fitted: Fitted, given: Input, row: int | None = None, plan: str = "auto"
+) -> Batches:
+    batches = Batches(engine, fitted, [given.cells_step(row)], {"source": given.numbered}, plan)
+    if row is not None and not batches.row_count:
+        rows = engine.count(given.numbered)
+        raise Error(f"--row {row} is past the end of {given.source.label}, which has {rows:,} rows")
+    return batches
+
+
+def result_of(fitted: Fitted, given: Input, pipeline: pipelines.Pipeline, answers: Table) -> Query:
+    return query(
+        pipeline.present, source=given.numbered, **fitted.tables, **{pipeline.answer[-1].name: answers}
+    )
+
+
+def predict(
+    engine: Engine, fitted: Fitted, given: Input, keep: Sequence[str] | None, prefix: str, plan: str
+) -> Query:
+    kept = _kept_columns(fitted, given, keep, prefix)
+    batches = batches_for(engine, fitted, given, plan=plan)
+    pipeline = pipelines.predictions(fitted, batches.scoring, kept, prefix)
+    return result_of(fitted, given, pipeline, batches.answer(pipeline.answer))
+
+
+def _kept_columns(fitted: Fitted, given: Input, keep: Sequence[str] | None, prefix: str) -> Sequence[Column]:
+    source = given.source
+    kept = (
+        source.columns
+        if keep is None
+        else list(dict.fromkeys(source.column(name, "--keep") for name in keep))
+    )
+    added = {(prefix + name).casefold() for name in ("prediction", *pipelines.added_columns(fitted).values())}
+    if clashes := [column.name for column in kept if column.name.casefold() in added]:
+        raise Error(
+            f"{source.label} already has {listing(clashes)}, which predict adds; "
+            "rename the added columns with --prefix, or choose the input columns with --keep"
+        )
+    return kept
+
+
+def explain(
+    engine: Engine, fitted: Fitted, given: Input, row: int | None, part: str, most: int, plan: str
+) -> Query:
+    batches = batches_for(engine, fitted, given, row, plan)
+    if part == "contributions":
+        pipeline = pipelines.contributions(fitted, batches.scoring, given.cells, row)
+        rows_out = len(fitted.attributes) * len(fitted.target.classes)
+        return result_of(
+            fitted, given, pipeline, batches.answer(pipeline.answer, rows_out * _BYTES_AN_EXPLAINED_ROW)
+        )
+    found = pipelines.evidence(fitted, batches.scoring, most)
+    if found is None:
+        raise Error(pipelines.no_evidence(fitted))
+    answers = batches.answer(found.answer, min(most, fitted.row_count) * _BYTES_AN_EXPLAINED_ROW)
+    ((capped,),) = engine.rows(query(step("explain/capped_rows", most=most), row_evidence=answers))
+    if capped:
+        warn(f"{capped:,} of the rows rest on more than {most:,} training rows; raise --max-evidence for all")
+    return result_of(fitted, given, found, answers)

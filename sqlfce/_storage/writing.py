@@ -1,0 +1,87 @@
+"""Stores and drops a model, in one transaction and without touching anything else."""
+
+import secrets
+from dataclasses import replace
+
+from sqlfce._engines import Engine, constants
+from sqlfce._errors import Error, listing
+from sqlfce._methods.fitted import Fitted
+from sqlfce._routines import routines_for
+from sqlfce._sql import Dialect, Query, Table, query, step
+from sqlfce._storage import catalog
+
+SETTING_PREFIX = "method."
+_EDGE_COLUMNS = {"attribute_id": int, "bin": int, "lower_edge": float}
+_TRIAL_COLUMNS = {"trial": int, "setting": str, "choice": str, "accuracy": float, "chosen": bool}
+
+
+def contents(dialect: Dialect, fitted: Fitted) -> dict[str, Query]:
+    """The query for each table of the model, the header last."""
+    edges = [(a.id, place, edge) for a in fitted.attributes for place, edge in enumerate(a.edges, 2)]
+    trials = [(n, t.setting, t.choice, t.accuracy, t.chosen) for n, t in enumerate(fitted.trials, 1)]
+    parts = {part: query(step("engine/all", table=table)) for part, table in fitted.tables.items()}
+    parts["edges"] = query(constants(dialect, "edges", _EDGE_COLUMNS, edges))
+    parts["trials"] = query(constants(dialect, "trials", _TRIAL_COLUMNS, trials))
+    header = {
+        catalog.FORMAT_SETTING: catalog.FORMAT_VERSION,
+        "method": fitted.method,
+        "target": fitted.target.name,
+        "target_family": fitted.target.family,
+        "target_value_type": fitted.target.value_type,
+        "id_column": fitted.id_column,
+        "rows": fitted.row_count,
+        "skipped_rows": fitted.skipped_rows,
+        "patterns": fitted.pattern_count,
+        "tables": " ".join(sorted(parts)),
+        # Tells an open model that it has been replaced.
+        "build": secrets.token_hex(8),
+        **{SETTING_PREFIX + name: value for name, value in fitted.settings.items()},
+    }
+    rows = [(name, str(value)) for name, value in header.items() if value is not None]
+    parts[catalog.HEADER] = query(constants(dialect, "header", {"setting": str, "value": str}, rows))
+    return parts
+
+
+def check_free(engine: Engine, model: str, replace_it: bool) -> list[str]:
+    """The parts of the model that is to be replaced, if any."""
+    engine.check_writable()
+    header = catalog.find_header(engine, model, catalog.names_in_schema(engine))
+    if header is None:
+        return []
+    if not replace_it:
+        raise Error(f"model {model!r} exists in {engine.label}; pass --replace, or another --model")
+    catalog.check_version(model, header)
+    return [*catalog.parts_of(header), catalog.HEADER]
+
+
+def store(engine: Engine, model: str, fitted: Fitted, replace_it: bool) -> None:
+    old = [catalog.part_table(engine, model, part) for part in check_free(engine, model, replace_it)]
+    parts = contents(engine.dialect, fitted)
+    tables = {part: catalog.part_table(engine, model, part) for part in parts}
+    routines = routines_for(engine.dialect)
+    present, existing = catalog.names_in_schema(engine), _routines_named(engine, model)
+    taken = [t.name for t in tables.values() if t not in old and engine.folded(t.name) in present]
+    taken += [routine.name for routine, ours in existing.items() if not ours]
+    if taken:
+        raise Error(
+            f"{engine.label} already has {listing(taken)}, which sqlfce did not make; choose another --model"
+        )
+    statements = routines.drop(list(existing))
+    statements += routines.create(model, engine.stored("").qualifiers, replace(fitted, tables=tables))
+    engine.progress("Storing", 0, 0)
+    engine.publish(old, {tables[part]: source for part, source in parts.items()}, statements)
+
+
+def drop(engine: Engine, model: str) -> None:
+    header = catalog.read_header(engine, model, catalog.names_in_schema(engine))
+    tables = [catalog.part_table(engine, model, part) for part in (*catalog.parts_of(header), catalog.HEADER)]
+    ours = [routine for routine, is_ours in _routines_named(engine, model).items() if is_ours]
+    engine.publish(tables, {}, routines_for(engine.dialect).drop(ours))
+
+
+def _routines_named(engine: Engine, model: str) -> dict[Table, bool]:
+    """The routines that have a name of this model's, and whether sqlfce made each."""
+    wanted = {engine.folded(name) for name in routines_for(engine.dialect).names(model)}
+    return {
+        engine.stored(name): ours for name, ours in engine.routines().items() if engine.folded(name) in wanted
+    }
