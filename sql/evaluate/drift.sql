@@ -1,0 +1,24 @@
+-- observed, counts, attributes -> how far each attribute has moved from training.
+-- The distance is the total variation: the share of rows that would have to change bin or category
+-- for the two distributions to match.
+SELECT
+    attributes.name AS attribute,
+    {{ stable_sum("abs(scored_share - training_share)") }} / 2 AS distance,
+    max(CASE WHEN code = 0 THEN training_share ELSE 0 END) AS missing_in_training,
+    max(CASE WHEN code = 0 THEN scored_share ELSE 0 END) AS missing,
+    max(CASE WHEN code = -1 THEN scored_share ELSE 0 END) AS unseen,
+    max(CASE WHEN code = -2 THEN scored_share ELSE 0 END) AS out_of_range
+FROM (
+    SELECT attribute_id, code,
+        CAST(sum(scored_rows) AS {{ DOUBLE }}) / {{ scored_rows }} AS scored_share,
+        CAST(sum(training_rows) AS {{ DOUBLE }}) / {{ training_rows }} AS training_share
+    FROM (
+        SELECT attribute_id, code, row_count AS scored_rows, 0 AS training_rows FROM observed
+        UNION ALL
+        SELECT attribute_id, code, 0, row_count FROM counts
+    ) AS both_sides
+    GROUP BY attribute_id, code
+) AS shares
+JOIN attributes ON attributes.attribute_id = shares.attribute_id
+GROUP BY attributes.attribute_id, attributes.name
+ORDER BY distance DESC, attributes.attribute_id

@@ -1,0 +1,1 @@
+"""How good a model is, how methods compare, and how far new rows have drifted."""

@@ -1,0 +1,84 @@
+"""The results of `evaluate` and `cv`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlfce._encoding.target import Label
+from sqlfce._results import Result, Section
+
+_BY_CLASS = ("rows", "precision", "recall", "f1", "roc_auc")
+_OVERALL = (
+    "rows",
+    "accuracy",
+    "accuracy_spread",
+    "baseline_accuracy",
+    "balanced_accuracy",
+    "macro_f1",
+    "roc_auc",
+    "twin_share",
+)
+
+
+@dataclass(frozen=True)
+class Evaluation(Result):
+    """How a model did on labelled rows. Shares run from 0 to 1."""
+
+    rows: int
+    accuracy: float
+    accuracy_spread: float  # the standard error; for `cv`, the standard deviation of the folds
+    baseline_accuracy: float  # of always answering the commonest training class
+    balanced_accuracy: float
+    macro_f1: float
+    roc_auc: float | None  # each class against the rest, averaged
+    twin_share: float  # of the rows that have an exact twin in training
+    classes: list[Label]
+    per_class: list[dict[str, Any]]
+    confusion: list[list[int]]  # a row for each true class, a column for each prediction
+
+    def _facts(self) -> list[tuple[str, object]]:
+        return [
+            ("accuracy", f"{self.accuracy:.2%} ± {self.accuracy_spread:.2%}"),
+            ("majority-class baseline", f"{self.baseline_accuracy:.2%}"),
+            ("balanced accuracy", f"{self.balanced_accuracy:.2%}"),
+            ("macro F1", self.macro_f1),
+            ("ROC AUC", self.roc_auc),
+            ("rows", f"{self.rows:,}"),
+        ]
+
+    def _sections(self) -> list[Section]:
+        labels = [str(label) for label in self.classes]
+        matrix = [[label, *row] for label, row in zip(labels, self.confusion, strict=True)]
+        by_class = [[str(c["class"]), *(c[key] for key in _BY_CLASS)] for c in self.per_class]
+        return [
+            Section("", (), self._facts()),
+            Section("By class", ("class", *_BY_CLASS), by_class),
+            Section("Confusion: true classes down, predictions across", ("", *labels), matrix),
+        ]
+
+    def _table(self) -> Section:
+        rows: list[tuple[object, ...]] = [(key, None, None, getattr(self, key)) for key in _OVERALL]
+        rows += [(key, c["class"], None, c[key]) for c in self.per_class for key in _BY_CLASS]
+        for actual, counts in zip(self.classes, self.confusion, strict=True):
+            rows += [("confusion", actual, *cell) for cell in zip(self.classes, counts, strict=True)]
+        return Section("", ("metric", "class", "prediction", "value"), rows)
+
+
+@dataclass(frozen=True)
+class CrossValidation(Evaluation):
+    """`accuracy` is the mean of the folds; the other figures pool the held-out rows of all repeats."""
+
+    folds: list[float]  # the accuracy of each, repeat after repeat
+    repeats: int
+    rules: float | None  # their mean number, for a tree
+
+    def _facts(self) -> list[tuple[str, object]]:
+        folds = f"{len(self.folds) // self.repeats}" + (
+            f" × {self.repeats} repeats" if self.repeats > 1 else ""
+        )
+        return [*super()._facts(), ("folds", folds), *([] if self.rules is None else [("rules", self.rules)])]
+
+    def _table(self) -> Section:
+        table = super()._table()
+        extra = [("fold_accuracy", None, None, accuracy) for accuracy in self.folds]
+        extra += [] if self.rules is None else [("rules", None, None, self.rules)]
+        return Section("", table.columns, [*table.rows, *extra])

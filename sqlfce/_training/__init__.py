@@ -1,0 +1,1 @@
+"""Fitting a model by any method, on all the rows or fold by fold."""

@@ -1,0 +1,73 @@
+"""One entry for training: the reduct, the choice of method, and the method's own fit."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._engines import Engine
+from sqlfce._errors import warn
+from sqlfce._methods import method_named
+from sqlfce._methods.fitted import Fitted, Trial
+from sqlfce._methods.folds import deal, sample
+from sqlfce._options import METHODS, Recipe
+from sqlfce._sql import query, step
+from sqlfce._training.held_out import hold_out
+
+_CANDIDATES = tuple(name for name in METHODS if name != "auto")
+_CHOICE_FOLDS = 5
+_CHOICE_ROWS = 2000
+_OWN_OPTIONS = {
+    "bins": "--bins",
+    "bins_of": "--bins",
+    "cuts": "--cuts",
+    "terms": "--terms",
+    "weights": "--weights",
+    "criterion": "--criterion",
+}
+
+
+def warn_of_unused_options(recipe: Recipe) -> None:
+    if recipe.method == "auto":
+        return
+    used = method_named(recipe.method).options | ({"bins", "bins_of", "cuts"} if recipe.reduct else set())
+    for name, flag in _OWN_OPTIONS.items():
+        if name not in used and getattr(recipe, name) != getattr(Recipe(), name):
+            warn(f"{flag} has no effect on --method {recipe.method}")
+
+
+def fit(engine: Engine, training: TrainingSet, recipe: Recipe) -> Fitted:
+    if recipe.reduct:
+        from sqlfce._rough import reduct_of
+
+        engine.progress("Finding a reduct", 0, 0)
+        training = training.narrowed(engine, attributes=reduct_of(engine, training, recipe))
+        fitted = fit(engine, training, replace(recipe, reduct=False))
+        return fitted.adding(
+            settings={"left out by the reduct": ", ".join(a.name for a in training.left_out)}
+        )
+    if recipe.method == "auto":
+        return _fit_the_best(engine, training, recipe)
+    engine.progress("Training", 0, 0)
+    return method_named(recipe.method).fit(engine, training, recipe)
+
+
+def _fit_the_best(engine: Engine, training: TrainingSet, recipe: Recipe) -> Fitted:
+    if training.row_count < 2:
+        return fit(engine, training, replace(recipe, method=_CANDIDATES[0]))
+    accuracies = {}
+    with engine.scratch():
+        rows = sample(engine, training, _CHOICE_ROWS, recipe.seed)
+        folds = deal(engine, rows, _CHOICE_FOLDS, recipe.seed)
+        for name in _CANDIDATES:
+            answers = hold_out(engine, rows, folds, replace(recipe, method=name), fit).answers
+            hits = engine.rows(query(step("evaluate/fold_hits"), answers=answers))
+            accuracies[name] = sum(Fraction(right, count) for right, count in hits) / len(hits)
+    best, second, *_ = sorted(accuracies, key=lambda name: -accuracies[name])
+    why = (
+        f"the best accuracy in {len(folds.ids)}-fold cross-validation on {rows.row_count:,} training rows: "
+        f"{float(accuracies[best]):.1%}, against {float(accuracies[second]):.1%} for {second}"
+    )
+    trials = [Trial("method", name, float(accuracy), name == best) for name, accuracy in accuracies.items()]
+    return fit(engine, training, replace(recipe, method=best)).adding(
+        settings={"picked for": why}, trials=trials
+    )
