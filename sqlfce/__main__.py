@@ -1,0 +1,3 @@
+from sqlfce._cli.main import main
+
+main()

@@ -1,0 +1,117 @@
+"""The result of `describe` and of the `train` command."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.target import Label
+from sqlfce._methods.fitted import Fitted
+from sqlfce._results import Result, Section
+
+_ATTRIBUTE_KEYS = (
+    "name",
+    "kind",
+    "value_type",
+    "bins",
+    "categories",
+    "minimum",
+    "maximum",
+    "missing_rows",
+    "weight",
+)
+
+
+@dataclass(frozen=True)
+class Description(Result):
+    """What a model is and how it was trained."""
+
+    model: str
+    method: str
+    target: str
+    id_column: str | None
+    rows: int
+    skipped_rows: int  # without a class
+    patterns: int  # distinct training rows, after binning
+    classes: list[Label]
+    class_rows: list[int]
+    membership_columns: list[str]  # in class order
+    attributes: list[dict[str, Any]]
+    trials: list[dict[str, Any]]  # the cross-validated accuracy of each choice that training weighed
+    settings: dict[str, str]
+
+    def _sections(self) -> list[Section]:
+        skipped = f", and {self.skipped_rows:,} skipped for want of a class" if self.skipped_rows else ""
+        facts = [
+            ("method", self.method),
+            ("target", self.target),
+            ("rows", f"{self.rows:,} ({self.patterns:,} distinct patterns){skipped}"),
+            *([("id", self.id_column)] if self.id_column else []),
+            *self.settings.items(),
+        ]
+        classes = list(zip(map(str, self.classes), self.class_rows, self.membership_columns, strict=True))
+        attributes = [
+            (a["name"], a["kind"], _values(a), a["missing_rows"], a["weight"]) for a in self.attributes
+        ]
+        sections = [
+            Section(f"Model {self.model}", (), facts),
+            Section("", ("class", "rows", "column"), classes),
+            Section("", ("attribute", "kind", "values", "missing", "weight"), attributes),
+        ]
+        tried: dict[str, list[str]] = {}
+        for trial in self.trials:
+            figure = f"{trial['choice']}={trial['accuracy']:.1%}"
+            tried.setdefault(trial["setting"], []).append(f"[{figure}]" if trial["chosen"] else figure)
+        if tried:
+            rows = [(setting, "  ".join(figures)) for setting, figures in tried.items()]
+            sections.append(Section("Cross-validated accuracy of each choice, [chosen]", (), rows))
+        return sections
+
+    def _table(self) -> Section:
+        rows = [
+            (self.model, self.method, self.rows, *(a[key] for key in _ATTRIBUTE_KEYS))
+            for a in self.attributes
+        ]
+        return Section("", ("model", "method", "rows", "attribute", *_ATTRIBUTE_KEYS[1:]), rows)
+
+
+def _values(attribute: dict[str, Any]) -> str:
+    if attribute["bins"] is None:
+        return f"{attribute['categories']:,} categories"
+    return f"{attribute['bins']} bins, {attribute['minimum']} to {attribute['maximum']}"
+
+
+def _described(a: Attribute) -> dict[str, Any]:
+    def readable(value: float | None) -> float | str | None:
+        return value if value is None or a.value_type == "number" else a.show(value)
+
+    return {
+        "name": a.name,
+        "kind": a.kind,
+        "value_type": a.value_type,
+        "bins": len(a.edges) + 1 if a.is_numeric else None,
+        "categories": None if a.is_numeric else a.category_count,
+        "minimum": readable(a.minimum) if a.is_numeric else None,
+        "maximum": readable(a.maximum) if a.is_numeric else None,
+        "missing_rows": a.missing_rows,
+        "weight": a.weight,
+        "edges": [readable(edge) for edge in a.edges],
+    }
+
+
+def describe(name: str, fitted: Fitted) -> Description:
+    target = fitted.target
+    return Description(
+        model=name,
+        method=fitted.method,
+        target=target.name,
+        id_column=fitted.id_column,
+        rows=fitted.row_count,
+        skipped_rows=fitted.skipped_rows,
+        patterns=fitted.pattern_count,
+        classes=target.labels,
+        class_rows=[c.row_count for c in target.classes],
+        membership_columns=target.membership_columns,
+        attributes=[_described(a) for a in fitted.attributes],
+        trials=[asdict(trial) for trial in fitted.trials],
+        settings=dict(fitted.settings),
+    )
