@@ -3,5 +3,5 @@
 -- Out: attribute, x, row_count
 SELECT attribute, x, count(*) AS row_count
 FROM (SELECT {{ unpivot(attributes, columns, "attribute", "x") }} FROM training) AS long_form
-WHERE x > {{ -infinity }} AND x < {{ infinity }}
+WHERE x > {{ -INFINITY }} AND x < {{ INFINITY }}
 GROUP BY attribute, x

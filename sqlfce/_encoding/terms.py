@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from sqlfce._encoding.bins import edge_at, printed
 from sqlfce._engines import Engine
 from sqlfce._sql import Name, Table, query, step
 
@@ -35,7 +36,7 @@ def distributions(engine: Engine, training: Table, positions: Sequence[int]) -> 
         return {}
     columns = [Name(f"v{position}") for position in positions]
     summary = query(
-        step("terms/distinct_values", attributes=list(positions), columns=columns, infinity=math.inf),
+        step("terms/distinct_values", attributes=list(positions), columns=columns),
         step("terms/ranked_values", keep=True, slices=_SLICES),
         step("terms/slices"),
         training=training,
@@ -74,8 +75,7 @@ def _rounded(centres: list[float]) -> tuple[float, ...]:
 
 def between(low: float, high: float, share: Fraction) -> float:
     """A point above `low` on the way to `high`, worked out on the decimals they print as."""
-    start, end = Fraction(repr(low)), Fraction(repr(high))
-    return max(float(start + share * (end - start)), math.nextafter(low, math.inf))
+    return edge_at(printed(low) + share * (printed(high) - printed(low)))
 
 
 def term_edges(centres: Sequence[float]) -> list[float]:

@@ -1,0 +1,18 @@
+-- A numeric attribute also offers the two terms around its best cut in the node.
+-- In:  histogram, ramps
+-- Out: node_id, attribute, candidate, position, class_id, mass
+SELECT node_id, attribute, {{ RAMP }} AS candidate, position, class_id, sum(mass) AS mass
+FROM (
+    SELECT
+        h.node_id, h.attribute, h.class_id, h.mass,
+        CASE
+            WHEN h.code = 0 THEN {{ MISSING }}
+            WHEN h.code >= r.cut + r.reach THEN 10
+            WHEN h.code <= r.cut - r.reach THEN 0
+            -- Rounded half up; the extra 1e-9 settles halves that floating point just misses.
+            ELSE CAST(floor(5 * (h.code - r.cut) / r.reach + 5.500000001e0) AS INTEGER)
+        END AS position
+    FROM histogram AS h
+    JOIN ramps AS r ON r.node_id = h.node_id AND r.attribute = h.attribute
+) AS placed
+GROUP BY node_id, attribute, position, class_id

@@ -1,0 +1,8 @@
+-- A numeric attribute offers its own terms (low, medium, high), once on any path from the root.
+-- In:  histogram, cells (attribute, code, position), spent_terms (node_id, attribute)
+-- Out: node_id, attribute, candidate, position, class_id, mass
+SELECT h.node_id, h.attribute, {{ TERMS }} AS candidate, c.position, h.class_id, sum(h.mass) AS mass
+FROM histogram AS h
+JOIN cells AS c ON c.attribute = h.attribute AND c.code = h.code
+WHERE NOT EXISTS (SELECT 1 FROM spent_terms AS s WHERE s.node_id = h.node_id AND s.attribute = h.attribute)
+GROUP BY h.node_id, h.attribute, c.position, h.class_id

@@ -1,0 +1,6 @@
+-- The best cuts of each attribute in each node, numbered from the lowest.
+-- In:  rated_cuts
+-- Out: the columns of rated_cuts, tie_rank
+SELECT *, row_number() OVER (PARTITION BY node_id, attribute ORDER BY code) AS tie_rank
+FROM (SELECT *, max(merit) OVER (PARTITION BY node_id, attribute) AS best FROM rated_cuts) AS rated
+WHERE merit >= best - {{ TIE }}

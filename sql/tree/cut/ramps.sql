@@ -1,0 +1,10 @@
+-- Two terms fitted to the node, "below" and "above". They cross at the cut, halfway between two
+-- occupied cells, and blend over a reach that is a share of the way to the nearer side's mean.
+-- In:  best_cuts
+-- Out: node_id, attribute, cut, reach (both measured in cells)
+SELECT
+    node_id,
+    attribute,
+    cut,
+    softness * least(cut - below_codes / below, above_codes / above - cut) AS reach
+FROM (SELECT *, (code + next_code) * 0.5e0 AS cut FROM best_cuts WHERE tie_rank = 1) AS chosen

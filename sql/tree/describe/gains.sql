@@ -1,0 +1,7 @@
+-- The Gini impurity that the splits on each attribute remove.
+-- In:  nodes
+-- Out: attribute_id, gain
+SELECT attribute_id, {{ stable_sum("gain") }} AS gain
+FROM nodes
+WHERE attribute_id IS NOT NULL
+GROUP BY attribute_id

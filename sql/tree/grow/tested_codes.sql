@@ -1,0 +1,7 @@
+-- Each member of a node that splits, with its code of the attribute that the node tests.
+-- In:  members, codes, branches (node_id, attribute)
+-- Out: the columns of members, code
+SELECT m.*, c.code
+FROM members AS m
+JOIN (SELECT DISTINCT node_id, attribute FROM branches) AS s ON s.node_id = m.node_id
+JOIN codes AS c ON c.pattern_id = m.pattern_id AND c.attribute = s.attribute

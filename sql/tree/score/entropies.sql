@@ -1,0 +1,7 @@
+-- The candidates that separate something, with their fuzzy entropy, which breaks every tie.
+-- In:  term_totals
+-- Out: node_id, attribute, candidate, entropy
+SELECT node_id, attribute, candidate, sum(entropy) / sum(mass) AS entropy
+FROM term_totals
+GROUP BY node_id, attribute, candidate
+HAVING min(first_position) < max(last_position)

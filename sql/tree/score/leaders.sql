@@ -1,0 +1,10 @@
+-- The candidates that share a node's best score, and the least entropy among them.
+-- In:  scores, entropies
+-- Out: node_id, attribute, candidate, entropy, least_entropy
+SELECT node_id, attribute, candidate, entropy, min(entropy) OVER (PARTITION BY node_id) AS least_entropy
+FROM (
+    SELECT e.*, s.score, max(s.score) OVER (PARTITION BY s.node_id) AS best
+    FROM scores AS s
+    JOIN entropies AS e ON e.node_id = s.node_id AND e.attribute = s.attribute AND e.candidate = s.candidate
+) AS scored
+WHERE score >= best - {{ TIE }}

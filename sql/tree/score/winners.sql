@@ -1,0 +1,15 @@
+-- One split for each node. Ties go by the attribute's name, never its place, then by the candidate.
+-- In:  leaders, tree_attributes (attribute, name_rank), ramps
+-- Out: node_id, attribute, candidate, cut, reach
+SELECT w.node_id, w.attribute, w.candidate, {% if has_ramps %}r.cut, r.reach{% else %}0e0 AS cut, 0e0 AS reach{% endif %}
+
+FROM (
+    SELECT l.*, row_number() OVER (PARTITION BY l.node_id ORDER BY a.name_rank, l.candidate) AS tie_rank
+    FROM leaders AS l
+    JOIN tree_attributes AS a ON a.attribute = l.attribute
+    WHERE l.entropy <= l.least_entropy + {{ TIE }}
+) AS w
+{% if has_ramps %}
+LEFT JOIN ramps AS r ON r.node_id = w.node_id AND r.attribute = w.attribute
+{% endif %}
+WHERE w.tie_rank = 1

@@ -1,0 +1,89 @@
+"""The fuzzy-rough classification tree."""
+
+from dataclasses import replace
+
+from sqlfce._encoding.terms import distributions, fit_centres
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._engines import Engine
+from sqlfce._errors import UsageError
+from sqlfce._methods.fitted import Fitted, tabulate
+from sqlfce._methods.method import Explanation, Method, Scoring
+from sqlfce._methods.tree.cells import SOFTNESS, Cells, numeric_cells, quantile_cuts
+from sqlfce._methods.tree.criteria import CRITERIA, Criterion
+from sqlfce._methods.tree.growing import grow
+from sqlfce._methods.tree.splits import MOST_TERMS
+from sqlfce._methods.tree.tables import with_tree
+from sqlfce._options import Recipe, one_of
+from sqlfce._sql import Name, Query, Step, query, step
+
+_RULES_THAT_FIRE = 16  # for one query; a generous guess
+
+
+class Tree(Method):
+    options = frozenset({"criterion", "terms", "cuts"})
+
+    def fit(self, engine: Engine, training: TrainingSet, recipe: Recipe) -> Fitted:
+        name = one_of(
+            "--criterion", "gamma" if recipe.criterion is None else recipe.criterion, list(CRITERIA)
+        )
+        cells = _cells(engine, training, recipe, CRITERIA[name])
+        attributes = [
+            replace(a, edges=tuple(c.edges)) for a, c in zip(training.attributes, cells, strict=True)
+        ]
+        fitted = tabulate(engine, "frct", training, attributes).adding(settings={"criterion": name})
+        root = grow(engine, fitted.tables["patterns"], cells, CRITERIA[name])
+        return with_tree(engine, fitted, root, cells)
+
+    def memberships(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
+        return [*_vote_steps(fitted), step("tree/predict/memberships")]
+
+    def contributions(self, fitted: Fitted, scoring: Scoring) -> Explanation:
+        steps = [*_vote_steps(fitted), step("tree/predict/contributions")]
+        return Explanation(steps, ("rule_id", "rule", "strength"), by_attribute=False)
+
+    def bytes_a_query(self, fitted: Fitted) -> int:
+        return super().bytes_a_query(fitted) + 40 * _RULES_THAT_FIRE * len(fitted.target.classes)
+
+    def importance(self, engine: Engine, fitted: Fitted) -> dict[int, float]:
+        gains = dict(engine.rows(query(step("tree/describe/gains"), **fitted.tables)))
+        return {a.id: gains.get(a.id, 0.0) for a in fitted.attributes}
+
+    def rules(self, fitted: Fitted) -> Query:
+        return query(step("tree/describe/rules", named="listed_rules"), **fitted.tables)
+
+
+def _vote_steps(fitted: Fitted) -> list[Step]:
+    """A step for each level, since not every engine has recursive queries."""
+    tested = [int(item) for item in fitted.settings["tested_attribute_ids"].split(",") if item]
+    steps = [step("tree/predict/start", named="level_0", tested=tested)]
+    for depth in range(1, int(fitted.settings["depth"]) + 1):
+        above = Name(steps[-1].name)
+        steps.append(step("tree/predict/descend", named=f"level_{depth}", tested=tested, above=above))
+    return [*steps, step("tree/predict/votes", leaves=Name(steps[-1].name))]
+
+
+def _cells(engine: Engine, training: TrainingSet, recipe: Recipe, criterion: Criterion) -> list[Cells]:
+    """An attribute with the user's terms or cuts is split by those alone."""
+    terms, cuts = training.by_id("--terms", recipe.terms), training.by_id("--cuts", recipe.cuts)
+    for a in training.attributes:
+        if a.id in terms and a.id in cuts:
+            raise UsageError(f"{a.name!r} has both --terms and --cuts; give it one or the other")
+        if a.id in terms and not 2 <= len(terms[a.id]) <= MOST_TERMS:
+            raise UsageError(f"--terms for {a.name!r} takes 2 to {MOST_TERMS} centres in a tree")
+    values = distributions(
+        engine, training.rows, [a.id for a in training.numeric if a.id not in terms | cuts]
+    )
+    cells = []
+    for a in training.attributes:
+        if not a.is_numeric:
+            cells.append(Cells(a.id, a.name, a.category_count + 1, is_categorical=True))
+        elif a.id in terms:
+            cells.append(numeric_cells(a.id, a.name, terms[a.id], (), softness=None))
+        elif a.id in cuts:
+            cells.append(numeric_cells(a.id, a.name, (), cuts[a.id], softness=0.0))
+        elif criterion.is_crisp:
+            cells.append(numeric_cells(a.id, a.name, (), quantile_cuts(values[a.id]), softness=0.0))
+        else:
+            centres = fit_centres(values[a.id])
+            cells.append(numeric_cells(a.id, a.name, centres, quantile_cuts(values[a.id]), SOFTNESS))
+    return cells

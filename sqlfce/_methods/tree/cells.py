@@ -1,0 +1,52 @@
+"""The cells of each attribute: the finest distinctions that the tree can make."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from sqlfce._encoding.terms import Distribution, between, term_edges
+
+_QUANTILES = 100
+# How far a ramp reaches from its cut toward the mean of the nearer side.
+SOFTNESS = 0.75
+
+
+@dataclass(frozen=True)
+class Cells:
+    """What an attribute offers the tree. Its codes run from 0 (missing) to `last_code`."""
+
+    attribute: int
+    name: str
+    last_code: int
+    is_categorical: bool = False
+    edges: Sequence[float] = ()
+    centres: Sequence[float] = ()  # of its own terms, if it has any
+    softness: float | None = None  # None if it is never cut
+
+    @cached_property
+    def positions(self) -> list[int]:
+        """The position among the attribute's own terms of the codes from 1 up."""
+        steps = term_edges(self.centres)
+        return [0, *(bisect_right(steps, edge) for edge in self.edges)]
+
+
+def numeric_cells(
+    attribute: int, name: str, centres: Sequence[float], cuts: Sequence[float], softness: float | None
+) -> Cells:
+    edges = sorted({*term_edges(centres), *cuts})
+    return Cells(attribute, name, len(edges) + 1, edges=edges, centres=centres, softness=softness)
+
+
+def quantile_cuts(values: Distribution) -> list[float]:
+    """Places for a cut, halfway between neighbouring values and evenly spread over rows and values."""
+    if len(values.middle) < 2:
+        return []
+    rows, distinct = np.cumsum(values.row_counts), np.cumsum(values.value_counts)
+    quantiles = np.floor(_QUANTILES * (rows / rows[-1] + distinct / distinct[-1]) / 2 + 1e-9)
+    ends = np.flatnonzero(np.diff(quantiles, prepend=0)[:-1])
+    pairs = zip(values.highest[ends].tolist(), values.lowest[ends + 1].tolist(), strict=True)
+    return [between(low, high, Fraction(1, 2)) for low, high in pairs]

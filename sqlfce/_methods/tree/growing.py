@@ -1,0 +1,188 @@
+"""Grows the tree a level at a time: four statements a level, however many nodes it has."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlfce._encoding.terms import STEPS
+from sqlfce._engines import Engine, constants
+from sqlfce._methods.tree.cells import Cells
+from sqlfce._methods.tree.criteria import Criterion
+from sqlfce._methods.tree.nodes import MOST_LEVELS, ROOT, WHOLE_ROW, Node, cost_of_a_leaf, prune
+from sqlfce._methods.tree.splits import (
+    CRISP_TERMS,
+    EQUAL,
+    FAN_OUT,
+    MISSING,
+    OTHER,
+    RAMP,
+    TERMS,
+    Split,
+    degrees,
+)
+from sqlfce._sql import Name, Step, Table, query, step
+
+_LEAST_WEIGHT = WHOLE_ROW // 20
+# Scores are of the order of 1, and engines add their floating-point parts in different orders.
+_TIE = 1e-12
+
+
+def grow(engine: Engine, patterns: Table, attributes: Sequence[Cells], criterion: Criterion) -> Node:
+    """The pruned tree of the training patterns."""
+    with engine.scratch():
+        return _Builder(engine, patterns, attributes, criterion).build()
+
+
+class _Builder:
+    def __init__(
+        self, engine: Engine, patterns: Table, attributes: Sequence[Cells], criterion: Criterion
+    ) -> None:
+        self.engine = engine
+        self.criterion = criterion
+        self.attributes = {cells.attribute: cells for cells in attributes}
+        self.has_terms = any(cells.centres for cells in attributes)
+        self.has_ramps = any(cells.softness is not None for cells in attributes)
+        columns = [Name(f"c{attribute}") for attribute in self.attributes]
+        long_form = step("tree/grow/codes", attributes=list(self.attributes), columns=columns)
+        self.codes = engine.save(query(long_form, patterns=patterns))
+        self.members = engine.save(query(step("tree/grow/root", whole_row=WHOLE_ROW), patterns=patterns))
+        self.lookups = _lookups(engine, attributes)
+
+    def build(self) -> Node:
+        level = self._weighed()
+        root = level[ROOT]
+        leaf_cost = cost_of_a_leaf(root)
+        for depth in range(MOST_LEVELS):
+            self.engine.progress("growing the tree", depth, MOST_LEVELS)
+            open_nodes = {node.id: node for node in level.values() if node.is_worth_splitting(leaf_cost)}
+            splits = self._choose(open_nodes) if open_nodes else {}
+            if not splits:
+                break
+            self._descend(splits)
+            level = self._weighed()
+            for child in level.values():
+                parent_id, term = divmod(child.id, FAN_OUT)
+                parent, split = open_nodes[parent_id], splits[parent_id]
+                parent.split, parent.children[term] = split, child
+                spent = {split.cells.attribute} if split.candidate == TERMS else set()
+                child.spent_terms = parent.spent_terms | spent
+        self.engine.progress("growing the tree", MOST_LEVELS, MOST_LEVELS)
+        prune(root, leaf_cost)
+        return root
+
+    def _constants(self, name: str, columns: Mapping[str, type], rows: Sequence[Sequence[object]]) -> Step:
+        return constants(self.engine.dialect, name, columns, rows)
+
+    def _weighed(self) -> dict[int, Node]:
+        level: dict[int, Node] = {}
+        totals = self.engine.rows(query(step("tree/grow/class_masses"), members=self.members))
+        for node_id, class_id, mass, home_rows in sorted(totals):
+            node = level.setdefault(node_id, Node(node_id))
+            node.masses[class_id], node.home_rows[class_id] = int(mass), home_rows
+        return level
+
+    def _choose(self, nodes: Mapping[int, Node]) -> dict[int, Split]:
+        exponents = [(node.id, node.exponent) for node in nodes.values()]
+        open_nodes = self._constants("open_nodes", {"node_id": int, "exponent": float}, exponents)
+        spent = [(node.id, attribute) for node in nodes.values() for attribute in sorted(node.spent_terms)]
+        with self.engine.scratch():
+            histogram = self.engine.save(
+                query(open_nodes, step("tree/grow/histogram"), members=self.members, codes=self.codes)
+            )
+            choice = query(
+                open_nodes,
+                self._constants("spent_terms", {"node_id": int, "attribute": int}, spent),
+                *self._choice_steps(),
+                histogram=histogram,
+                **self.lookups,
+            )
+            winners = self.engine.rows(choice)
+        return {
+            node_id: Split(self.attributes[attribute], candidate, cut or 0.0, reach or 0.0)
+            for node_id, attribute, candidate, cut, reach in sorted(winners)
+        }
+
+    def _choice_steps(self) -> list[Step]:
+        """From the histogram to one split for each node."""
+        return [
+            step("tree/cut/class_sides"),
+            step("tree/cut/cell_sides"),
+            step("tree/cut/sides"),
+            step(self.criterion.cut_rating, named="rated_cuts"),
+            step("tree/cut/best_cuts", TIE=_TIE),
+            step("tree/cut/ramps", keep=True),
+            step("tree/candidates/by_category", any_attribute=min(self.attributes)),
+            step("tree/candidates/by_terms", TERMS=TERMS),
+            step("tree/candidates/by_ramp", RAMP=RAMP, MISSING=MISSING),
+            step(
+                "tree/candidates/positions",
+                keep=True,
+                EQUAL=EQUAL,
+                OTHER=OTHER,
+                has_terms=self.has_terms,
+                has_ramps=self.has_ramps,
+            ),
+            step("tree/score/term_masses"),
+            step("tree/score/term_totals"),
+            step("tree/score/entropies"),
+            *self.criterion.steps,
+            step("tree/score/leaders", TIE=_TIE),
+            step("tree/score/winners", TIE=_TIE, has_ramps=self.has_ramps),
+        ]
+
+    def _descend(self, splits: Mapping[int, Split]) -> None:
+        numbers = dict.fromkeys(
+            ["node_id", "attribute", "first_code", "last_code", "child_id", "tenths"], int
+        )
+        rows = [
+            (node_id, split.cells.attribute, first, last, FAN_OUT * node_id + term, tenths, strongest)
+            for node_id, split in splits.items()
+            for first, last, term, tenths, strongest in split.branches()
+        ]
+        with self.engine.scratch() as spared:
+            # As a table, unlike a step, the branches have a size that the planner knows.
+            branches = self.engine.constants("branches", {**numbers, "strongest": bool}, rows)
+            children = query(
+                step("tree/grow/tested_codes", keep=True),
+                step("tree/grow/children", least_weight=_LEAST_WEIGHT),
+                members=self.members,
+                codes=self.codes,
+                branches=branches,
+            )
+            parents, self.members = self.members, self.engine.save(children)
+            spared.append(self.members)
+        self.engine.discard(parents)
+
+
+def _lookups(engine: Engine, attributes: Sequence[Cells]) -> dict[str, Table]:
+    """The small tables that stay the same at every level."""
+    by_name = sorted(attributes, key=lambda cells: cells.name)
+    most_terms = max(2, *(len(cells.centres) for cells in attributes))
+    memberships = [
+        (position, term, tenths)
+        for position in [*CRISP_TERMS, *range(STEPS * (most_terms - 1) + 1)]
+        for term, tenths in degrees(position)
+    ]
+    tables: dict[str, tuple[Mapping[str, type], Sequence[Sequence[object]]]] = {
+        "tree_attributes": (
+            {"attribute": int, "name_rank": int, "is_categorical": bool, "softness": float},
+            [(c.attribute, rank, c.is_categorical, c.softness) for rank, c in enumerate(by_name)],
+        ),
+        "cells": (
+            {"attribute": int, "code": int, "position": int},
+            [
+                (cells.attribute, code, position)
+                for cells in attributes
+                if cells.centres
+                for code, position in enumerate([MISSING, *cells.positions])
+            ],
+        ),
+        "degrees": ({"position": int, "term": int, "tenths": int}, memberships),
+        "levels": (
+            {"position": int, "term": int, "level": int, "repeats": int},
+            [
+                (position, term, level, STEPS if position < 0 else 1)
+                for position, term, tenths in memberships
+                for level in range(1 if position < 0 else tenths)
+            ],
+        ),
+    }
+    return {name: engine.constants(name, columns, rows) for name, (columns, rows) in tables.items()}
