@@ -1,5 +1,5 @@
 -- In: forms. Out: for each column and form, the number of cells, whether all of them would print back
--- as they were typed, and whether any holds a time of day.
+-- as they were typed, whether all are bare (a cast can read them as they are), and whether any holds a time of day.
 SELECT
     position,
     form,
@@ -12,6 +12,7 @@ SELECT
         WHEN form = 'date' AND length(cell) = 10 THEN CAST(TRY_CAST(cell AS DATE) AS TEXT)
         WHEN form = 'date' THEN CAST(TRY_CAST(cell AS TIMESTAMP) AS TEXT)
     END, FALSE)) AS verbatim,
+    bool_and(cell = untrimmed AND strlen(cell) = length(cell) AND form <> 'missing') AS bare,
     bool_or(contains(cell, ':')) AS has_clock
 FROM forms
 GROUP BY position, form

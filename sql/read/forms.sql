@@ -21,12 +21,18 @@ SELECT *, CASE
         WHEN {{ spelled(sign ~ "(?i)inf(inity)?") }} THEN 'scientific'
         ELSE 'word'
     END
+    WHEN {{ spelled(leading ~ "\\.\\d{3}") }} THEN 'point_or_thousands'
+    WHEN {{ spelled(sign ~ "(\\d+\\.\\d*|\\.\\d+)" ~ exponent) }} AND cell NOT BETWEEN '00' AND '0:' THEN 'point'
+    WHEN {{ spelled("[1-9]\\d{3}-\\d\\d-\\d\\d( [01]\\d:[0-5]\\d:[0-5]\\d)?") }} AND TRY_CAST(cell AS DATE) IS NOT NULL THEN 'date'
+    WHEN regexp_matches(cell, '^[A-Za-z]') AND NOT regexp_matches(cell, '^[A-Za-z]{3,9}[-/. ]+\d\d?[-/., ]+\d{4}') THEN 'word'
+{% if not thorough %}
+    -- The other forms take long to plan, and are looked for only in the columns that get here.
+    ELSE 'rare'
+{% else %}
     WHEN {{ spelled("0\\d{1,17}") }} THEN 'padded'
     WHEN {{ spelled("0\\d+(\\.\\d*)?") }} THEN 'padded_point'
     WHEN {{ spelled(sign ~ "\\d+") }} THEN CASE WHEN TRY_CAST(cell AS BIGINT) IS NULL THEN 'long' ELSE 'big' END
-    WHEN {{ spelled(leading ~ "\\.\\d{3}") }} THEN 'point_or_thousands'
     WHEN {{ spelled(leading ~ ",\\d{3}") }} THEN 'comma_or_thousands'
-    WHEN {{ spelled(sign ~ "(\\d+\\.\\d*|\\.\\d+)" ~ exponent) }} THEN 'point'
     WHEN {{ spelled(sign ~ "\\d*,\\d+" ~ exponent) }} THEN 'comma'
     WHEN {{ spelled(sign ~ "\\d+" ~ exponent) }} THEN 'scientific'
     WHEN {{ spelled(leading ~ "(" ~ gap ~ "\\d{3}){1,5}") }} THEN 'spaced_thousands'
@@ -48,5 +54,6 @@ SELECT *, CASE
     WHEN regexp_matches(cell, ':|\d [a-z]') AND TRY_CAST(cell AS INTERVAL) IS NOT NULL THEN 'duration'
     WHEN {{ spelled("[-+(]?\\p{Sc}? ?[-+]?\\d[\\d.,]* ?(%|\\p{Sc}|°?\\pL{1,4}|[-)])?") }} THEN 'measure'
     ELSE 'word'
+{% endif %}
 END AS form
 FROM filled_cells

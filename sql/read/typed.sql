@@ -1,7 +1,7 @@
 {% from "read/spellings.sql" import trimmed, is_missing_word, number, clock, formatted, moment %}
 {% macro value(cell, reading) %}
 {% set text = trimmed(cell) %}
-{% if guessed %}
+{% if guessed or reading.bare %}
 TRY_CAST({{ cell }} AS {{ reading.type }})
 {%- elif reading.kind == "number" and reading.plain %}
 CASE WHEN NOT {{ is_missing_word(text) }} THEN TRY_CAST(replace({{ text }}, {{ "\u2212" }}, '-') AS {{ reading.type }}) END
@@ -20,13 +20,15 @@ CAST(coalesce({% if date_format %}{{ formatted(text, date_format) }}, {% endif %
 {# DuckDB's casts are lenient (2.7 becomes the integer 3), so a guessed type is checked on each cell. #}
 {% macro fits(cell, value, reading) %}
 {% if reading.type == "DOUBLE" and not reading.verbatim %}
-isfinite({{ value }}) AND {{ cell }} > '*' AND {{ cell }} NOT BETWEEN '00' AND '0:' AND NOT contains({{ cell }}, '_')
+isfinite({{ value }}) AND {{ cell }} > ',' AND {{ cell }} NOT BETWEEN '00' AND '0:' AND NOT contains({{ cell }}, '_')
 {%- elif reading.type == "DOUBLE" %}
 CAST({{ value }} AS TEXT) IN ({{ cell }}, {{ cell }} || '.0') AND abs({{ value }}) < 1e15
 {%- elif reading.kind == "timestamp" %}
 CAST({{ value }} AS TEXT) = {{ cell }} AND {{ cell }} BETWEEN '1' AND ':' AND year({{ value }}) < 10000
 {%- elif reading.kind == "time" %}
 CAST({{ value }} AS TEXT) = {{ cell }} AND {{ cell }} < '24'
+{%- elif reading.kind == "number" %}
+{{ value }} IS NOT NULL AND (strlen({{ cell }}) = 1 OR CAST({{ value }} AS TEXT) = {{ cell }})
 {%- else %}
 CAST({{ value }} AS TEXT) = {{ cell }}
 {%- endif %}

@@ -8,6 +8,9 @@ from sqlfce._engines import Engine
 from sqlfce._reading.grid import Field, Grid
 from sqlfce._sql import Step, query, step
 
+# Up to this many cells, looking at every one is as quick as guessing.
+SMALL_GRID = 20_000
+
 
 @dataclass
 class Tally:
@@ -16,6 +19,7 @@ class Tally:
     cells: dict[str, int] = field(default_factory=dict)  # by form, words for a missing value apart
     missing_words: int = 0
     verbatim: bool = True  # every cell would print back as it was typed
+    bare: bool = True  # no outer spaces, typographic signs or words for a missing value
     has_clock: bool = False
 
     @property
@@ -38,11 +42,20 @@ class Census:
     limit: int | None = None  # look at the first rows only
 
     def tallies(self, fields: Sequence[Field]) -> dict[Field, Tally]:
+        # Over many rows, a second reading would cost more than planning for every form at once.
+        few_rows = self.limit is not None or self.grid.about_rows * len(fields) <= SMALL_GRID
+        tallies = self._tallies(fields, thorough=not few_rows)
+        rare = [field for field, tally in tallies.items() if "rare" in tally.cells]
+        return tallies | self._tallies(rare, thorough=True)
+
+    def _tallies(self, fields: Sequence[Field], thorough: bool) -> dict[Field, Tally]:
         tallies = {field: Tally() for field in fields}
         if fields:
-            for position, form, cells, verbatim, has_clock in self._rows(fields, step("read/census")):
+            counts = self._rows(fields, step("read/census"), thorough=thorough)
+            for position, form, cells, verbatim, bare, has_clock in counts:
                 tally = tallies[fields[position]]
                 tally.verbatim &= verbatim
+                tally.bare &= bare
                 tally.has_clock |= has_clock
                 if form == "missing":
                     tally.missing_words = cells
@@ -60,9 +73,12 @@ class Census:
     def distinct(self, field: Field, forms: Collection[str]) -> int:
         return int(self._rows([field], step("read/distinct_of_form", forms=sorted(forms)))[0][0])
 
-    def _rows(self, fields: Sequence[Field], last: Step, numbered: bool = False) -> list[tuple[Any, ...]]:
+    def _rows(
+        self, fields: Sequence[Field], last: Step, *, numbered: bool = False, thorough: bool = True
+    ) -> list[tuple[Any, ...]]:
         cells = {position: field.cell for position, field in enumerate(fields)}
         filled = step(
             "read/filled_cells", table=self.grid.table, cells=cells, limit=self.limit, numbered=numbered
         )
-        return self.engine.rows(query(filled, step("read/forms", date_format=self.date_format), last))
+        forms = step("read/forms", date_format=self.date_format, thorough=thorough)
+        return self.engine.rows(query(filled, forms, last))

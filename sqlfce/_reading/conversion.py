@@ -7,14 +7,12 @@ import duckdb
 
 from sqlfce._engines import Engine
 from sqlfce._errors import Error, warn
-from sqlfce._reading.census import Census
+from sqlfce._reading.census import SMALL_GRID, Census
 from sqlfce._reading.grid import Field, Grid
 from sqlfce._reading.readings import NEARLY_ALL, TEXT, Judge, Reading, words_in
 from sqlfce._reading.request import Request
 from sqlfce._sql import Name, Query, Table, query, step
 
-# Up to this many cells, looking at every one is as quick as guessing.
-SMALL_GRID = 20_000
 # Enough of a large file that a column of words in it cannot turn out to be nearly all numbers.
 _SAMPLE_SHARE = 1.25 * (1 - NEARLY_ALL)
 _MISFIT = "a cell does not fit the type guessed from the first rows"
@@ -57,23 +55,18 @@ def typed(grid: Grid, readings: Mapping[Field, Reading], request: Request, guess
 def _in_one_pass(engine: Engine, grid: Grid, fields: Sequence[Field], request: Request) -> Table | None:
     """Guess the types from the first rows and check each cell on the way in; None if that does not work.
 
-    The result is the one that looking at every row first would give.
+    The values are those that looking at every row first would give.
     """
     if request.options.date_format:
         return None
     census = Census(engine, grid, None, limit=max(SMALL_GRID // len(fields) // 4, 20))
-    tallies = census.tallies(fields)
-    judge = Judge(census, tallies, request)
+    judge = Judge(census, census.tallies(fields), request)
     try:
         readings = {field: judge.reading(field) for field in fields}
     except Error:
         return None
-    for field, reading in readings.items():
-        # Later rows could change how these are read, and still pass the check on each cell.
-        doubtful = reading.convention == "," or ("long" in tallies[field].forms and request.uses(field.name))
-        unproven = grid.delimiter != "," and reading.type == "DOUBLE" and "point" not in tallies[field].forms
-        if not reading.plain or doubtful or (unproven and "point_or_thousands" in tallies[field].forms):
-            return None
+    if not all(judge.can_check(field, reading) for field, reading in readings.items()):
+        return None
     try:
         table = engine.save(typed(grid, readings, request, guessed=True))
         rows = engine.count(table)

@@ -12,7 +12,7 @@ from sqlfce._errors import Error
 from sqlfce._reading.files import File, reported, scratch_file
 from sqlfce._reading.grid import Grid
 from sqlfce._reading.header import HEAD_LINES, Header, extent, find_header, header_fields, numbers_in
-from sqlfce._reading.lines import Record, lines, not_utf8, records
+from sqlfce._reading.lines import MAX_LINE_BYTES, Record, lines, not_utf8, records
 from sqlfce._reading.request import Request
 from sqlfce._sql import Sql, query, step
 
@@ -145,9 +145,20 @@ def _is_regular(layout: _Layout, head: Sequence[tuple[int, str]]) -> bool:
         len(line_ends - {""}) <= 1
         and not any('"' in text for text in (*above, *header.cells))
         and not any(re.search("[\r\n]", cell) for cell in header.cells)
-        and not any('  "' in line for _, line in head)
         and layout.delimiter != " "
+        and not _has_indented_quotes(layout)
     )
+
+
+def _has_indented_quotes(layout: _Layout) -> bool:
+    """After two or more spaces, DuckDB takes a cell's quotes for part of its text."""
+    indented = re.compile(rb'(?:\A|[\r\n]|%b)  +"' % re.escape(layout.delimiter.encode()))
+    with layout.file.path.open("rb") as stream:
+        while block := stream.read(2**20) + stream.readline(MAX_LINE_BYTES):
+            # Each search is slower than the one before it.
+            if b'"' in block and b'  "' in block and indented.search(block):
+                return True
+    return False
 
 
 def _tidy_copy(engine: Engine, layout: _Layout) -> dict[str, Any]:

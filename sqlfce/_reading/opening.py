@@ -38,7 +38,7 @@ def open_source(
     """
     request = Request(checked(options), expect or {}, categorical, unused)
     text = os.fsdecode(data) if isinstance(data, str | os.PathLike) else None
-    if (adopted := getattr(engine, "adopt", lambda _: None)(data)) is not None:
+    if (adopted := engine.adopt(data)) is not None:
         paths = (files.existing(text) or files.matching(text)) if text else []
         source = Source(adopted, engine.columns(adopted), repr(text) if text else "the data", paths)
     elif text is None:

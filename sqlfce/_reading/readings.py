@@ -56,6 +56,7 @@ class Reading:
     type: Sql
     convention: str = ""  # the decimal mark, or the order of day and month
     plain: bool = True  # a cast reads every cell
+    bare: bool = False  # and no cell has outer spaces or is a word for a missing value
     verbatim: bool = False  # typed only because every cell prints back as it was typed
 
 
@@ -95,6 +96,19 @@ class Judge:
                 return TEXT
         return self._discovered(field, tally) or self._text(field, tally)
 
+    def can_check(self, field: Field, reading: Reading) -> bool:
+        """Whether a reading of the first rows is sure to hold for all, if each later cell fits its type."""
+        tally = self._tallies[field]
+        if reading is TEXT:
+            return not self._request.uses(field.name) or words_in(tally) > 0 or "padded" in tally.forms
+        # Decimal commas further down, even in another column, would make 1.234 a whole number.
+        open_mark = "point_or_thousands" in tally.forms and "point" not in tally.forms
+        return (
+            reading.plain
+            and reading.convention != ","
+            and (self._census.grid.delimiter == "," or not open_mark)
+        )
+
     def _discovered(self, field: Field, tally: Tally) -> Reading | None:
         if _is_code(tally):
             return TEXT
@@ -133,13 +147,15 @@ class Judge:
         if kind == "number":
             whole = tally.forms <= _WHOLE[convention] and bool(tally.cells)
             plain = tally.forms <= (_PLAIN if convention == "." else _DIGITS)
-            return Reading(kind, Sql("BIGINT" if whole else "DOUBLE"), convention, plain)
+            return Reading(
+                kind, Sql("BIGINT" if whole else "DOUBLE"), convention, plain, plain and tally.bare
+            )
         if kind == "timestamp":
             clock = tally.has_clock or re.search("%-?[HI]", self._request.options.date_format or "")
             type_name = "TIMESTAMP" if clock else "DATE"
         else:
             type_name = "INTERVAL" if "duration" in tally.forms else kind.upper()
-        return Reading(kind, Sql(type_name), convention, tally.verbatim)
+        return Reading(kind, Sql(type_name), convention, tally.verbatim, tally.verbatim and tally.bare)
 
     def _convention(self, kind: ValueType, field: Field, tally: Tally) -> str:
         """By the user's option, else the column's own cells, else the other columns."""

@@ -136,7 +136,7 @@ def _combined(
             families.setdefault(folded(column.name), set()).add(column.family)
     grids = [(Grid(source.table, _fields(source.columns), label, locate), alike) for source, alike in parts]
     table, fields = stacked(engine, grids)
-    grid = Grid(table, fields, label, locate)
+    grid = Grid(table, fields, label, locate, sum(sizes))
     # Text beside another type is read as text from any other file would be; so are partitions.
     loose = [field for field in fields if request.expected(field.name) != "text"]
     mixed = [field for field in loose if families.get(folded(field.name), set()) > {"text"}]
