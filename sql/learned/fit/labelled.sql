@@ -1,0 +1,16 @@
+-- In: positions, attributes, categories; labels (attribute_id, code, value), which lacks the
+--     categories of an attribute that has very many.
+-- Out: the positions, with the names that let a person read them.
+SELECT
+    p.attribute_id,
+    a.name AS attribute,
+    p.code,
+    coalesce(l.value, c.text_value, CAST(c.number_value AS {{ TEXT }})) AS value,
+    p.row_count,
+    p.x,
+    p.y,
+    p.mismatch
+FROM positions AS p
+JOIN attributes AS a ON a.attribute_id = p.attribute_id
+LEFT JOIN labels AS l ON l.attribute_id = p.attribute_id AND l.code = p.code
+LEFT JOIN categories AS c ON c.attribute_id = p.attribute_id AND c.code = p.code

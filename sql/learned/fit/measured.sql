@@ -1,0 +1,11 @@
+-- In: sample_cells, readings. Out: a row for each sampled training row, a column for each scale.
+-- They are whole numbers held as doubles, which add exactly and need no check for overflow.
+SELECT
+    s.turn,
+    s.class_id
+{% for scale in scales %}
+    , CAST(max(CASE WHEN s.attribute_id = {{ scale.attribute_id }} THEN r.{{ scale.reading }} END) AS {{ DOUBLE }}) AS {{ scale.column }}
+{% endfor %}
+FROM sample_cells AS s
+JOIN readings AS r ON r.attribute_id = s.attribute_id AND r.code = s.code
+GROUP BY s.turn, s.class_id

@@ -1,0 +1,11 @@
+-- In: pairs, biases (class_id, bias). Out: each neighbour's strength under the current weights.
+SELECT
+    p.turn,
+    p.neighbour,
+    p.correct,
+    b.bias
+    + {% call(j) sum_over(trust) %}{{ trust[j] }} * odds{{ j }}{% endcall %}
+
+    - {% call(scale) sum_over(weights) %}{{ weights[scale] }} * {{ scale.column }}{% endcall %} AS strength
+FROM pairs AS p
+JOIN biases AS b ON b.class_id = p.class_id

@@ -1,0 +1,31 @@
+-- In: positions, bits. Out: each code's bits in words of 61: in full (its signature), and folded by
+-- XOR into fewer words (its sketch). Folding can cancel a difference but never make one, so two
+-- sketches differ in no more bits than the distance. A mismatch among many categories would fill too
+-- many words, so its bits lie beyond the signature, and the code itself is carried in their place.
+SELECT
+    p.attribute_id,
+    p.code
+{% for word in signature %}
+    , bit_xor(CASE WHEN b.word = {{ loop.index0 }} THEN b.mask ELSE 0 END) AS {{ word }}
+{% endfor %}
+{% for j in compared_attributes %}
+    , CASE WHEN p.attribute_id = {{ j }} THEN p.code ELSE 0 END AS k{{ loop.index0 }}
+{% endfor %}
+{% for word in sketch %}
+    , bit_xor(CASE WHEN b.sketch_word = {{ loop.index0 }} THEN b.sketch_mask ELSE 0 END) AS {{ word }}
+{% endfor %}
+FROM positions AS p
+LEFT JOIN (
+    SELECT
+        attribute_id,
+        code,
+        floor(bit / 61e0) AS word,
+        CAST(1 AS BIGINT) << CAST(bit % 61 AS INTEGER) AS mask,
+        bit % {{ sketch | length }} AS sketch_word,
+        -- Each lap over the sketch takes another stride, or whole runs of bits would cancel together.
+        CAST(1 AS BIGINT) << CAST(
+            bit * (1 + CAST(floor(bit / {{ 61.0 * sketch | length }}) AS BIGINT) * 7 % 60) % 61 AS INTEGER
+        ) AS sketch_mask
+    FROM bits
+) AS b ON b.attribute_id = p.attribute_id AND b.code = p.code
+GROUP BY p.attribute_id, p.code

@@ -1,0 +1,20 @@
+-- In: homes, located, points. Out: a distance beyond which no point votes for the query.
+-- Any {{ voters }} rows give one, and those filed under the pivots near the query give a tight one.
+{% from "learned/_formulas.sql" import distance %}
+SELECT
+    query_id,
+    CAST(CASE
+        WHEN count(*) = {{ voters }} THEN least(max(distance), min(distance) + {{ reach }})
+        ELSE min(distance) + {{ reach }}
+    END AS REAL) AS bound
+FROM (
+    SELECT query_id, distance, row_number() OVER (PARTITION BY query_id ORDER BY distance) AS closeness
+    FROM (
+        SELECT q.query_id, {{ distance(signature, compared) }} AS distance
+        FROM homes AS h
+        JOIN located AS q ON q.query_id = h.query_id
+        JOIN points AS p ON p.pivot_id = h.pivot_id
+    ) AS probed
+) AS ranked
+WHERE closeness <= {{ voters }}
+GROUP BY query_id

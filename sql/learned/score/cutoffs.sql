@@ -1,0 +1,19 @@
+-- In: distances. Out: how far each query's voters extend: to its {{ voters }}nd nearest training row,
+-- ties included, but no more than {{ reach }} points beyond the nearest.
+SELECT query_id, least(max(distance), min(distance) + {{ reach }}) AS cutoff
+FROM (
+    SELECT
+        query_id,
+        distance,
+        sum(row_count) OVER (PARTITION BY query_id ORDER BY distance ROWS UNBOUNDED PRECEDING) - row_count AS nearer_rows
+    FROM (
+        SELECT query_id, distance, CAST(sum(row_count) AS BIGINT) AS row_count
+        FROM distances
+        {% if bounded %}
+        WHERE distance <= bound
+        {% endif %}
+        GROUP BY query_id, distance
+    ) AS rings
+) AS counted
+WHERE nearer_rows < {{ voters }}
+GROUP BY query_id

@@ -1,0 +1,19 @@
+-- In: voters, class_leans. Out: the voters with the votes of all their rows. A voter's strength is
+-- its class's lean less {{ decay }} for each point of distance.
+{% from "learned/_formulas.sql" import vote %}
+SELECT
+    v.query_id,
+    v.point_id,
+    v.class_id,
+    v.row_count,
+    v.distance,
+    v.row_count * {{ vote("l.best - (l.lean - " ~ decay ~ " * v.distance)") }} AS votes
+FROM voters AS v
+JOIN (
+    SELECT
+        query_id,
+        class_id,
+        CAST(lean AS BIGINT) AS lean,
+        CAST(max(lean - {{ decay }} * nearest) OVER (PARTITION BY query_id) AS BIGINT) AS best
+    FROM class_leans
+) AS l ON l.query_id = v.query_id AND l.class_id = v.class_id

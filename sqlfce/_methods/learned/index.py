@@ -1,0 +1,75 @@
+"""The tables behind the fast search."""
+
+import math
+from collections.abc import Sequence
+
+from sqlfce._engines import Engine, constants
+from sqlfce._methods.learned.metric import Metric, codes_of
+from sqlfce._methods.learned.rounding import Rounded
+from sqlfce._sql import Table, query, step
+
+_WORD_BITS = 61  # a prime, so that any stride visits every bit
+_MOST_MISMATCH_BITS = 2 * _WORD_BITS
+# A sketch rules a point out only while it is far from saturated at the distance of the voters.
+_RADIUS_FOR_A_WORD, _MOST_SKETCH_WORDS = 6, 8
+_POINTS_FOR_A_PIVOT = 24
+# Bounds the time to file the points, and keeps pivots fewer than the 8192 that the SQL allows.
+_MOST_PIVOT_PAIRS = 400_000_000
+
+
+def build_index(engine: Engine, rounded: Rounded, patterns: Table) -> tuple[Metric, dict[str, Table]]:
+    metric, units, compared = _lay_out(rounded)
+    words = metric.words
+    columns = {"attribute_id": int, "part": str, "length": int, "step": int, "first_bit": int}
+    signatures = engine.save(
+        query(
+            constants(engine.dialect, "units", columns, units),
+            step("learned/index/bits"),
+            step("learned/index/signatures", compared_attributes=compared, **words),
+            positions=rounded.positions,
+        )
+    )
+    signed = engine.save(
+        query(
+            step("learned/score/pattern_cells", **codes_of(list(rounded.extents))),
+            step("learned/index/signed", **words),
+            patterns=patterns,
+            signatures=signatures,
+        )
+    )
+    points = engine.save(query(step("learned/index/points", **words), signed=signed))
+    spacing = max(_POINTS_FOR_A_PIVOT, engine.count(points) ** 2 // _MOST_PIVOT_PAIRS)
+    pivots = engine.save(query(step("learned/index/pivots", spacing=spacing, **words), points=points))
+    return metric, {
+        "signatures": signatures,
+        "pivots": pivots,
+        "points": engine.save(query(step("learned/index/filed", **words), pivots=pivots, points=points)),
+        "links": engine.view(query(step("learned/index/links"), signed=signed)),
+    }
+
+
+def _lay_out(rounded: Rounded) -> tuple[Metric, list[Sequence[object]], list[int]]:
+    """Sets bits aside for each part of each attribute; those compared by code come after the signature."""
+    extents = rounded.extents
+    compared = [j for j, each in extents.items() if each.mismatch // 2 * each.codes > _MOST_MISMATCH_BITS]
+    units: list[Sequence[object]] = []
+
+    def set_aside(j: int, part: str, length: int, first_bit: int) -> int:
+        units.extend((j, part, length, i, first_bit) for i in range(length))
+        return length * (extents[j].codes if part == "mismatch" else 1)
+
+    bits = 0
+    for j, extent in extents.items():
+        bits += set_aside(j, "x", extent.x, bits)
+        bits += set_aside(j, "y", extent.y, bits)
+        if j not in compared:
+            bits += set_aside(j, "mismatch", extent.mismatch // 2, bits)
+    signature_words = max(1, math.ceil(bits / _WORD_BITS))
+    bits = signature_words * _WORD_BITS
+    for j in compared:
+        bits += set_aside(j, "mismatch", extents[j].mismatch // 2, bits)
+
+    wanted = max(1, math.ceil(rounded.radius / _RADIUS_FOR_A_WORD))
+    sketch_words = min(wanted, math.ceil(bits / _WORD_BITS), _MOST_SKETCH_WORDS)
+    mismatches = [extents[j].mismatch for j in compared]
+    return Metric(rounded.decay, signature_words, sketch_words, mismatches), units, compared

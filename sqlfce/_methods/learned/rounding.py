@@ -1,0 +1,79 @@
+"""Turns the learned weights into the whole numbers of a model: positions, leans and the decay."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlfce._engines import Engine, constants
+from sqlfce._methods.learned.ascent import Ascent
+from sqlfce._methods.learned.metric import reach
+from sqlfce._methods.learned.scales import MISMATCH, READINGS
+from sqlfce._methods.learned.survey import Survey
+from sqlfce._sql import Table, query, step
+
+# Roughly the distance between two random rows. Finer gains no accuracy and needs longer sketches.
+_POINTS, _POINTS_AN_ATTRIBUTE = 160, 3
+
+
+class Extent(NamedTuple):
+    x: int
+    y: int
+    mismatch: int
+    codes: int
+
+    @property
+    def weight(self) -> int:
+        """What two equal values add to the JDCN. No two values are further apart than this."""
+        return self.x + self.y + self.mismatch
+
+
+@dataclass(frozen=True)
+class Rounded:
+    decay: int
+    positions: Table
+    extents: dict[int, Extent]
+    leans: Table
+    biases: Table
+    radius: float  # the usual distance from a training row to its voters
+
+
+def round_off(engine: Engine, ascent: Ascent, found: Survey, pairs: Table | None) -> Rounded:
+    trust = ascent.trust()
+    decay = max(1, round(1000 * ascent.total_weight / max(_POINTS, _POINTS_AN_ATTRIBUTE * len(trust))))
+    weights = ascent.weights(1e6 * 1000 / decay)
+    millionths = {(scale.attribute_id, scale.reading): weight for scale, weight in weights.items()}
+    # A mismatch is even, so that each of two categories can carry half of it as bits.
+    multipliers = [
+        (
+            j,
+            *(millionths.get((j, each), 0) for each in READINGS),
+            2 * round(millionths.get((j, MISMATCH), 0) / 2e6),
+        )
+        for j in trust
+    ]
+    columns = dict.fromkeys(["attribute_id", *map(str, READINGS), "mismatch"], int)
+    positions = engine.save(
+        query(
+            constants(engine.dialect, "multipliers", columns, multipliers),
+            step("learned/fit/positions"),
+            readings=found.readings,
+        )
+    )
+    extents = sorted(engine.rows(query(step("learned/fit/extents"), positions=positions)))
+    leans = query(
+        constants(engine.dialect, "trusts", {"attribute_id": int, "trust": int}, list(trust.items())),
+        step("learned/fit/leans"),
+        odds=found.odds,
+    )
+    radius = 0.0
+    if pairs:
+        radii = step("learned/fit/radius", weights=weights, reach=reach(decay) * 10**6)
+        ((total, count),) = engine.rows(query(radii, pairs=pairs))
+        radius = total / count / 1e6
+    return Rounded(
+        decay,
+        positions,
+        {j: Extent(*extent) for j, *extent in extents},
+        engine.save(leans),
+        engine.constants("biases", {"class_id": int, "bias": int}, ascent.biases(1000)),
+        radius,
+    )

@@ -1,0 +1,87 @@
+"""The ways in which two values of an attribute can differ, and the weight each starts with."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlfce._sql import Sql
+
+READINGS = (Sql("place"), Sql("percentile"), Sql("share"), Sql("absent"))
+PLACE, PERCENTILE, SHARE, ABSENT = READINGS
+MISMATCH = Sql("code")
+
+# With fewer rows a category, `share` would mostly give away a training row's own class.
+_ROWS_FOR_A_SHARE = 20
+_FEW_CATEGORIES = 32
+# The nats of strength between two random rows, before any learning.
+_STARTING_TOTAL = 11.0
+# An attribute that tells nothing alone may still tell much in company, so it starts in the running.
+_LEAST_INFORMATION = 0.003
+
+
+@dataclass(frozen=True)
+class Scale:
+    attribute_id: int
+    reading: Sql
+    spread: float  # the root mean square gap between two training rows
+
+    @property
+    def column(self) -> Sql:
+        return Sql(f"{self.reading}{self.attribute_id}")
+
+    @property
+    def is_mismatch(self) -> bool:
+        return self.reading == MISMATCH
+
+
+@dataclass(frozen=True)
+class Summary:
+    """An attribute over the training rows: one row of spreads.sql."""
+
+    attribute_id: int
+    information: int
+    rows: int
+    codes: int
+    spreads: dict[Sql, float]
+
+    @classmethod
+    def of(cls, row: Sequence[Any]) -> "Summary":
+        attribute, information, rows, codes, equal_pairs, *sums = map(int, row)
+        spreads = {MISMATCH: _spread(1 - equal_pairs / rows**2, 1)}
+        for i, reading in enumerate(READINGS):
+            total, squares, extent = sums[3 * i : 3 * i + 3]
+            spreads[reading] = _spread(2 * (rows * squares - total**2) / rows**2, extent)
+        return cls(attribute, information, rows, codes, spreads)
+
+    def scales(self, numeric: bool, ordered: bool) -> list[Scale]:
+        """No scale for a constant, nor for an identifier."""
+        if numeric:
+            readings = [PLACE, PERCENTILE, ABSENT]
+        elif self.codes > max(self.rows / 2, _FEW_CATEGORIES):
+            readings = []
+        elif self.codes == 2 and not self.spreads[ABSENT]:
+            readings = [PLACE]
+        else:
+            readings = [MISMATCH]
+            readings += [PLACE] if ordered else []
+            readings += [SHARE] if self.rows >= _ROWS_FOR_A_SHARE * self.codes else []
+        return [Scale(self.attribute_id, each, self.spreads[each]) for each in readings if self.spreads[each]]
+
+
+def _spread(mean_square: float, extent: int) -> float:
+    # The floor stops a very rare value from lying arbitrarily far from the rest.
+    return max(math.sqrt(mean_square), extent / 10) if mean_square > 0 else 0.0
+
+
+def starting_weights(scales: Sequence[Scale], information: dict[int, float]) -> dict[Scale, float]:
+    """By the cube root of the attribute's mutual information, shared equally among its scales."""
+    most = max([1e-9, *information.values()])
+    siblings = [scale.attribute_id for scale in scales]
+    shares = {
+        scale: max(information[scale.attribute_id] / most, _LEAST_INFORMATION) ** (1 / 3)
+        / siblings.count(scale.attribute_id)
+        for scale in scales
+    }
+    total = math.fsum(shares.values())
+    return {scale: _STARTING_TOTAL * share / total for scale, share in shares.items()}

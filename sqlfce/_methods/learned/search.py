@@ -1,0 +1,36 @@
+"""The steps from queries to their votes: as they are defined, or by the fast search."""
+
+from typing import Any
+
+from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.learned.metric import VOTERS, Metric, codes_of, reach
+from sqlfce._sql import Step, step
+
+_PROBES = 6  # pivots whose points give a query its bound
+
+
+def voting_steps(fitted: Fitted, literal: bool) -> list[Step]:
+    metric = Metric.of(fitted.settings)
+    codes = codes_of([a.id for a in fitted.attributes])
+    limits: dict[str, Any] = {"voters": VOTERS, "reach": reach(metric.decay)}
+    words = metric.words
+    if literal:
+        search = [step("learned/score/all_distances", named="distances", keep=True)]
+    else:
+        search = [
+            step("learned/score/located", keep=True, **words),
+            step("learned/score/homes", probes=_PROBES, **words),
+            step("learned/score/bounds", **limits, **words),
+            step("learned/score/bounded", keep=True, **words),
+            step("learned/score/candidates", **words),
+            step("learned/score/near_distances", named="distances", keep=True, **words),
+        ]
+    return [
+        step("learned/score/query_cells", **codes),
+        step("learned/score/pattern_cells", **codes),
+        *search,
+        step("learned/score/cutoffs", bounded=not literal, **limits),
+        step("learned/score/voters", keep=True),
+        step("learned/score/class_leans"),
+        step("learned/score/votes", decay=metric.decay),
+    ]
