@@ -170,12 +170,14 @@ class Tree:
             return None
         score = SCORES["discernibility" if self.criterion == "discernibility" else "gini"]
         cut = best(cuts, lambda cut: score([({cell > cut: 10}, c, w) for cell, c, w in known]))[0]
+        if len({(cell > cut, c) for cell, c, _ in known}) == 2:
+            return attribute.ramp(cut, 0)
         sides = [[(cell, w) for cell, _, w in known if (cell > cut) == side] for side in (False, True)]
         means = [Fraction(sum(cell * w for cell, w in side), sum(w for _, w in side)) for side in sides]
         return attribute.ramp(cut, attribute.softness * min(abs(mean - cut) for mean in means))
 
     def candidates(self, members, spent):
-        """(attribute, whether these are its own terms, value -> memberships), in the order that breaks ties."""
+        """(attribute, whether by its own terms, value -> memberships), in the order that breaks ties."""
 
         def or_missing(terms):
             return lambda x: {"missing": 10} if x is None else terms(x)

@@ -1,10 +1,14 @@
 -- Two terms fitted to the node, "below" and "above". They cross at the cut, halfway between two
 -- occupied cells, and blend over a reach that is a share of the way to the nearer side's mean.
+-- A cut with one class on each side stays crisp, since blending could only put rows wrong.
 -- In:  best_cuts
 -- Out: node_id, attribute, cut, reach (both measured in cells)
 SELECT
     node_id,
     attribute,
     cut,
-    softness * least(cut - below_codes / below, above_codes / above - cut) AS reach
+    CASE
+        WHEN least(below_squares / below / below, above_squares / above / above) >= 1 - {{ TIE }} THEN 0
+        ELSE softness * least(cut - below_codes / below, above_codes / above - cut)
+    END AS reach
 FROM (SELECT *, (code + next_code) * 0.5e0 AS cut FROM best_cuts WHERE tie_rank = 1) AS chosen

@@ -108,7 +108,7 @@ class _Builder:
             step("tree/cut/sides"),
             step(self.criterion.cut_rating, named="rated_cuts"),
             step("tree/cut/best_cuts", TIE=_TIE),
-            step("tree/cut/ramps", keep=True),
+            step("tree/cut/ramps", keep=True, TIE=_TIE),
             step("tree/candidates/by_category", any_attribute=min(self.attributes)),
             step("tree/candidates/by_terms", TERMS=TERMS),
             step("tree/candidates/by_ramp", RAMP=RAMP, MISSING=MISSING),
