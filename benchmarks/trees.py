@@ -86,7 +86,8 @@ def compare_criteria(folder, results):
             test = db.compare(table, lower_is_better=measure == "rules")
             print_row(f"mean rank by {measure}", *(f"{test.average_ranks[method]:.2f}" for method in methods))
             verdicts.append(
-                f"Friedman test on {measure}: F = {test.f:.2f} (critical {test.critical_f:.2f} at α = {test.alpha}), "
+                f"Friedman test on {measure}: F = {test.f:.2f} "
+                f"(critical {test.critical_f:.2f} at α = {test.alpha}), "
                 f"p = {test.p_value:.1g}; critical difference of ranks {test.critical_difference:.2f}"
             )
     print("", *verdicts, "", sep="\n")

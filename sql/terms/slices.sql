@@ -10,7 +10,7 @@ FROM (
         max(x) AS highest,
         count(*) AS value_count,
         CAST(sum(row_count) AS BIGINT) AS row_count,
-        CAST(floor((min(value_rank) + max(value_rank)) / 2e0) AS BIGINT) AS middle_rank
+        CAST(floor((min(value_rank) + max(value_rank)) / {{ 2.0 }}) AS BIGINT) AS middle_rank
     FROM ranked_values
     GROUP BY attribute, slice
 ) AS s

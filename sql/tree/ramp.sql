@@ -3,6 +3,6 @@
 CAST(CASE
             WHEN code >= cut + reach THEN 10
             WHEN code <= cut - reach THEN 0
-            ELSE floor(5 * (code - cut) / reach + 5.500000001e0)
+            ELSE floor(5 * (code - cut) / reach + {{ 5.500000001 }})
         END AS INTEGER)
 {%- endmacro %}

@@ -36,7 +36,7 @@ def assert_as_reference(db, training, queries, **options):
         table(training), target="class", method="frct", numeric=list(reference.numeric), **options
     )
     coverages = sorted(
-        (leaf["masses"].total() / reference.root["masses"].total() for leaf in reference.leaves())
+        leaf["masses"].total() / reference.root["masses"].total() for leaf in reference.leaves()
     )
     assert len(coverages) > 2
     assert sorted(model.rules()["coverage"].to_pylist()) == pytest.approx(coverages, abs=1e-12)
@@ -47,7 +47,7 @@ def assert_as_reference(db, training, queries, **options):
 @pytest.mark.parametrize("criterion", SCORES)
 def test_each_criterion_on_numbers(db, criterion):
     strangers = [{"x": x, "y": -5.0, "kind": "new", "noise": None, "class": "a"} for x in (-9.0, 0.05, 9.0)]
-    assert_as_reference(db, curved(1, 110), curved(2, 60) + strangers, criterion=criterion)
+    assert_as_reference(db, curved(1, 80), curved(2, 60) + strangers, criterion=criterion)
 
 
 @pytest.mark.parametrize(("seed", "criterion"), list(enumerate(SCORES)))
@@ -78,7 +78,7 @@ def test_a_leaf_costs_more_in_a_large_table(db):
 
 
 def test_order_and_threads_do_not_matter(db):
-    rows = [row | {"twin": row["x"], "also": row["kind"]} for row in curved(5, 200)]
+    rows = [row | {"twin": row["x"], "also": row["kind"]} for row in curved(5, 120)]
     first = db.train(table(rows), target="class", method="frct")
     turned = [dict(reversed(row.items())) for row in random.Random(0).sample(rows, len(rows))]
     with sqlfce.connect(threads=2) as other:

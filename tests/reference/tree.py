@@ -6,6 +6,7 @@ A row is a dict from attribute name to value. None is missing, and an attribute 
 import math
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise
 
 UNIT = 100_000
@@ -33,6 +34,7 @@ def c_means(values):
     return [round(centre, digits) for centre in centres]
 
 
+@cache
 def decimal(x):
     return Fraction(str(x))
 
@@ -52,12 +54,10 @@ class Numeric:
                     edges.add((decimal(low) + decimal(high)) / 2)
                 quantile = math.floor(50 * share)
         self.edges = sorted(edges)
-        self.cells = {}
+        self.cell, self.own_terms = cache(self.cell), cache(self.own_terms)
 
     def cell(self, x):
-        if x not in self.cells:
-            self.cells[x] = 1 + sum(edge <= decimal(x) for edge in self.edges)
-        return self.cells[x]
+        return 1 + sum(edge <= decimal(x) for edge in self.edges)
 
     def own_terms(self, x):
         position = sum(min(1, max(0, (decimal(x) - a) / (b - a))) for a, b in pairwise(self.centres))
@@ -71,6 +71,7 @@ class Numeric:
         return terms
 
 
+@cache
 def triangles(position):
     """Memberships in tenths."""
     tenths = math.floor(10 * position + Fraction(1, 2))

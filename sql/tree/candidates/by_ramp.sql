@@ -10,7 +10,7 @@ FROM (
             WHEN h.code >= r.cut + r.reach THEN 10
             WHEN h.code <= r.cut - r.reach THEN 0
             -- Rounded half up; the extra 1e-9 settles halves that floating point just misses.
-            ELSE CAST(floor(5 * (h.code - r.cut) / r.reach + 5.500000001e0) AS INTEGER)
+            ELSE CAST(floor(5 * (h.code - r.cut) / r.reach + {{ 5.500000001 }}) AS INTEGER)
         END AS position
     FROM histogram AS h
     JOIN ramps AS r ON r.node_id = h.node_id AND r.attribute = h.attribute

@@ -7,6 +7,6 @@ SELECT
 
     nodes.node_id,
     nodes.attribute_id,
-    1e0 AS strength
+    {{ 1.0 }} AS strength
 FROM query_codes AS q
 JOIN nodes ON nodes.parent_id IS NULL

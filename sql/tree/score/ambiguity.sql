@@ -4,6 +4,6 @@
 -- Out: node_id, attribute, candidate, score
 SELECT
     node_id, attribute, candidate,
-    -sum(term_mass * possibility * ln(class_rank * 1e0 / greatest(class_rank - 1, 1))) / sum(mass) AS score
+    -sum(term_mass * possibility * ln(class_rank * {{ 1.0 }} / greatest(class_rank - 1, 1))) / sum(mass) AS score
 FROM ranked_classes
 GROUP BY node_id, attribute, candidate

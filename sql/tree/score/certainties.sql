@@ -6,7 +6,7 @@
 SELECT
     d.node_id, d.attribute, d.candidate, d.term,
 {% if strict %}
-    1 - sum(CASE WHEN d.dissent > 0 THEN d.repeats ELSE 0 END) / 10e0 AS certainty
+    1 - sum(CASE WHEN d.dissent > 0 THEN d.repeats ELSE 0 END) / {{ 10.0 }} AS certainty
 FROM dissent AS d
 {% else %}
     1 - sum(d.repeats * (1 - power(greatest(0, 1 - d.dissent / t.mass), o.exponent))) / 10 AS certainty

@@ -1,7 +1,7 @@
 -- One split for each node. Ties go by the attribute's name, never its place, then by the candidate.
 -- In:  leaders, tree_attributes (attribute, name_rank), ramps
 -- Out: node_id, attribute, candidate, cut, reach
-SELECT w.node_id, w.attribute, w.candidate, {% if has_ramps %}r.cut, r.reach{% else %}0e0 AS cut, 0e0 AS reach{% endif %}
+SELECT w.node_id, w.attribute, w.candidate, {% if has_ramps %}r.cut, r.reach{% else %}{{ 0.0 }} AS cut, {{ 0.0 }} AS reach{% endif %}
 
 FROM (
     SELECT l.*, row_number() OVER (PARTITION BY l.node_id ORDER BY a.name_rank, l.candidate) AS tie_rank
