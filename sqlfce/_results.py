@@ -3,6 +3,7 @@
 import dataclasses
 import html
 import io
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     import rich.console
 
 _TEXT_WIDTH = 120
+# Control characters, line separators, overrides of the writing direction, and lone surrogates.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -64,9 +67,7 @@ def shown(value: object) -> str:
 
 
 def printable(text: str) -> str:
-    return "".join(
-        c if c.isprintable() or c == "\u200d" else c.encode("unicode_escape").decode() for c in text
-    )
+    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def _is_numeric(section: Section, place: int) -> bool:
@@ -94,14 +95,14 @@ def print_sections(console: "rich.console.Console", sections: Sequence[Section])
 
 
 def _as_html(section: Section) -> str:
-    def line(tag: str, cells: Sequence[object]) -> str:
-        sides = ["right" if _is_numeric(section, place) else "left" for place in range(len(cells))]
-        shaped = (
-            f'<{tag} style="text-align:{s}">{html.escape(shown(c))}</{tag}>'
-            for s, c in zip(sides, cells, strict=True)
-        )
-        return f"<tr>{''.join(shaped)}</tr>"
+    sides = ["right" if _is_numeric(section, place) else "left" for place in range(len(section.columns) or 2)]
 
+    def line(tag: str, cells: Sequence[object]) -> str:
+        texts = zip(sides, (html.escape(shown(cell)) for cell in cells), strict=True)
+        return (
+            "<tr>" + "".join(f'<{tag} style="text-align:{s}">{text}</{tag}>' for s, text in texts) + "</tr>"
+        )
+
+    title = f"<p><strong>{html.escape(section.title)}</strong></p>" if section.title else ""
     head = f"<thead>{line('th', section.columns)}</thead>" if section.columns else ""
-    body = "".join(line("td", row) for row in section.rows)
-    return f"<p><strong>{html.escape(section.title)}</strong></p><table>{head}<tbody>{body}</tbody></table>"
+    return f"{title}<table>{head}<tbody>{''.join(line('td', row) for row in section.rows)}</tbody></table>"

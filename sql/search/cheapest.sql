@@ -5,7 +5,6 @@ FROM (
     SELECT query_id, block_count, CAST(sum(size) AS BIGINT) AS cost
     FROM ranked_buckets
     GROUP BY query_id, block_count
-    HAVING count(*) > max(bound)
 ) AS costs
 WHERE cost <= {{ largest }}
 GROUP BY query_id

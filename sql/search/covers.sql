@@ -4,4 +4,3 @@ SELECT q.query_id, b.bucket, b.bound, {{ planes(layout, "q") }}
 FROM ranked_buckets AS b
 JOIN cheapest ON cheapest.query_id = b.query_id AND cheapest.block_count = b.block_count
 JOIN open_queries AS q ON q.query_id = b.query_id
-WHERE b.size > 0

@@ -3,7 +3,7 @@
 SELECT q.query_id, b.bucket, {{ planes(layout, "q") }}
 FROM query_buckets AS b
 JOIN (
-    SELECT query_id, min(size) AS size FROM query_buckets WHERE size > 0 GROUP BY query_id
+    SELECT query_id, min(size) AS size FROM query_buckets GROUP BY query_id
 ) AS smallest ON smallest.query_id = b.query_id
 JOIN open_queries AS q ON q.query_id = b.query_id
-WHERE b.size > 0 AND b.size <= least(smallest.size * 2 + {{ small }}, {{ largest }})
+WHERE b.size <= least(smallest.size * 2 + {{ small }}, {{ largest }})

@@ -1,4 +1,4 @@
-{% from "encode/_planes.sql" import distance, mask_names, masks %}
+{% from "encode/_planes.sql" import distance, mask_names, masks, planes %}
 -- scan_bounds, patterns -> scanned: every pattern within each query's bound.
 {% if not each_pattern %}
 -- Patterns of one class that differ on the same attributes count alike, so they merge as they
@@ -7,7 +7,14 @@
 SELECT query_id, min(pattern_id) AS pattern_id, class_id, CAST(sum(row_count) AS BIGINT) AS row_count, {{ mask_names(layout) }}
 FROM (
     SELECT q.query_id, p.pattern_id, p.class_id, p.row_count, {{ masks(layout) }}
+{% if in_trials %}
     FROM scan_bounds AS q
-    JOIN patterns AS p ON {% if in_trials %}p.trial = q.trial AND {% endif %}{{ distance(layout) }} <= q.bound
+    JOIN patterns AS p ON p.trial = q.trial AND {{ distance(layout) }} <= q.bound
+{% else %}
+    {# DuckDB reads a small table on one thread, but the result of a DISTINCT on all. #}
+    FROM (SELECT DISTINCT * FROM scan_bounds) AS q
+    JOIN (SELECT DISTINCT pattern_id, class_id, row_count, {{ planes(layout) }} FROM patterns) AS p
+        ON {{ distance(layout) }} <= q.bound
+{% endif %}
 ) AS close_pairs
 GROUP BY query_id, class_id, {{ mask_names(layout) }}{% if each_pattern %}, pattern_id{% endif %}

@@ -9,8 +9,8 @@ from sqlfce._engines import Engine, constants
 from sqlfce._errors import Error
 from sqlfce._evaluation import verbs as evaluation
 from sqlfce._evaluation.results import Evaluation
-from sqlfce._methods import method_named
-from sqlfce._methods.fitted import Fitted, information
+from sqlfce._methods import importances, method_named
+from sqlfce._methods.fitted import Fitted
 from sqlfce._options import PLANS, Names, check_keywords, names, one_of, whole_number
 from sqlfce._output import PathLike
 from sqlfce._reading import ReadOptions
@@ -119,13 +119,9 @@ class Model:
     @verb
     def importance(self) -> "pyarrow.Table":
         """Each attribute's share of what the model relies on, the largest first."""
-        engine, fitted = self._engine, self._fitted()
-        amounts, bits = method_named(fitted.method).importance(engine, fitted), information(engine, fitted)
-        total = sum(sorted(amounts.values())) or 1
-        rows = [(a.name, amounts.get(a.id, 0) / total, bits[a.id]) for a in fitted.attributes]
-        rows.sort(key=lambda row: (-row[1], -row[2]))
         columns = {"attribute": str, "importance": float, "information": float}
-        return engine.deliver(query(constants(engine.dialect, "importance", columns, rows)))
+        rows = importances(self._engine, self._fitted())
+        return self._engine.deliver(query(constants(self._engine.dialect, "importance", columns, rows)))
 
     @verb
     def rules(self) -> "pyarrow.Table":
@@ -176,5 +172,4 @@ class Model:
         from sqlfce._report import write_report
 
         check_keywords(reading, ReadOptions)
-        fitted = self._fitted()
-        write_report(self._engine, fitted, describe(self._name, fitted), data, reading, out, replace)
+        write_report(self._engine, self._fitted(), self._name, data, reading, out, replace)

@@ -2,7 +2,9 @@
 
 import importlib
 
+from sqlfce._engines import Engine
 from sqlfce._errors import Error
+from sqlfce._methods.fitted import Fitted, information
 from sqlfce._methods.method import Method
 
 # Imported on first use, to keep the command quick to start.
@@ -22,3 +24,11 @@ def method_named(name: str) -> Method:
     package, class_name = _CLASSES[name]
     method: Method = getattr(importlib.import_module(f"{__name__}.{package}"), class_name)()
     return method
+
+
+def importances(engine: Engine, fitted: Fitted) -> list[tuple[str, float, float]]:
+    """Each attribute's name, share of what the model relies on, and bits of information; largest first."""
+    amounts, bits = method_named(fitted.method).importance(engine, fitted), information(engine, fitted)
+    total = sum(sorted(amounts.values())) or 1
+    rows = [(a.name, amounts.get(a.id, 0) / total, bits[a.id]) for a in fitted.attributes]
+    return sorted(rows, key=lambda row: (-row[1], -row[2]))

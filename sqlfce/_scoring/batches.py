@@ -32,13 +32,13 @@ class Input:
 
 
 def open_input(
-    engine: Engine, fitted: Fitted, data: object, reading: ReadOptions, labelled: bool = False
+    engine: Engine, fitted: Fitted, data: object, reading: ReadOptions, labelled: bool | None = False
 ) -> Input:
+    """`labelled=None` takes the true classes if the data has them."""
     target = fitted.target
     expect: dict[str, ValueType] = {a.name: a.value_type for a in fitted.attributes}
-    source = open_source(
-        engine, data, reading, expect=expect | ({target.name: target.value_type} if labelled else {})
-    )
+    known = expect if labelled is False else expect | {target.name: target.value_type}
+    source = open_source(engine, data, reading, expect=known)
     if absent := [name for name in expect if source.find(name) is None]:
         raise Error(
             f"{source.label} lacks {listing(absent)}, which the model was trained on; "
@@ -46,7 +46,7 @@ def open_input(
         )
     cells = [Cell(f"v{a.id}", source.column(a.name, "the model"), a.value_type) for a in fitted.attributes]
     class_cell = None
-    if labelled:
+    if labelled or (labelled is None and source.find(target.name)):
         class_cell = Cell("class_value", source.column(target.name, "the true classes"), target.value_type)
     rows = numbered(engine, source)
     check_cells(engine, source, rows, [*cells, class_cell] if class_cell else cells)

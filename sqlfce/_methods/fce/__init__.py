@@ -14,9 +14,11 @@ from sqlfce._methods.fitted import Fitted, tabulate
 from sqlfce._methods.folds import Folds, fold_rows
 from sqlfce._methods.method import Explanation, Method, Scoring
 from sqlfce._options import Recipe
-from sqlfce._sql import Name, Step, Table, step
+from sqlfce._sql import Name, Step, Table, query, step
 
 _MOST_FOLDS_AT_ONCE = 100
+_IMPORTANCE_ROWS = 1000
+_IMPORTANCE_PAIRS = 300_000_000  # times planes
 
 
 class _Evaluation(Method):
@@ -114,3 +116,18 @@ class JointDistribution(_Evaluation):
     def evidence(self, fitted: Fitted, scoring: Scoring) -> Explanation:
         listing = step("fce/evidence", correlated=Name("highest_correlated"))
         return Explanation([*self._correlated_steps(fitted, scoring), listing])
+
+    def importance(self, engine: Engine, fitted: Fitted) -> dict[int, float]:
+        """What leaving each attribute out of the JDCN costs, so that attributes that only tell
+        together count too. Where none is missed, because others stand in for it, by information."""
+        layout, patterns = fitted.layout, fitted.pattern_count
+        size = max(1, min(_IMPORTANCE_ROWS, _IMPORTANCE_PAIRS // (patterns * len(layout.planes))))
+        steps = [
+            step("importance/probed", keep=True, layout=layout, size=size),
+            step("importance/neighbours", keep=True, layout=layout),
+            step("importance/left_out", keep=True, layout=layout),
+            step("importance/true_shares"),
+        ]
+        shares = dict(engine.rows(query(*steps, **fitted.tables)))
+        losses = {a.id: max(0.0, round(shares.get(0, 0) - shares.get(a.id, 0), 9)) for a in fitted.attributes}
+        return losses if any(losses.values()) else super().importance(engine, fitted)

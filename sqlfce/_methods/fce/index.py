@@ -9,7 +9,7 @@ from sqlfce._engines import Engine
 from sqlfce._methods.fitted import Fitted
 from sqlfce._sql import Table, query, step
 
-BLOCK_COUNTS = (2, 3, 4, 6, 8, 12)
+BLOCK_COUNTS = (2, 3, 4, 5, 6, 8, 12)
 _SAMPLED_PATTERNS = 200
 # A bucket is the block's number above this many bits of hash: 31 from a plane, 18 from its
 # multiplier, and room to add up 256 planes. More spill into the next block's range: a mere collision.

@@ -35,7 +35,7 @@ def nearest_steps(fitted: Fitted, plan: str, *, each_pattern: bool) -> list[Step
             "search/bucket_patterns", named="probed_patterns", keep=True, layout=layout, chosen=Name("probes")
         ),
         step("search/bounds", keep=True, layout=layout),
-        step("search/ranked_buckets", keep=True, largest=largest),
+        step("search/ranked_buckets", keep=True),
         step("search/cheapest", keep=True, largest=largest),
         step("search/covers", keep=True, layout=layout),
         step(
@@ -94,7 +94,6 @@ def _ranking_steps(layout: Layout, *searches: str) -> list[Step]:
 def membership_steps(layout: Layout) -> list[Step]:
     """nearest -> memberships."""
     return [
-        step("fce/tallies", keep=True),
-        step("fce/dissent", keep=True, layout=layout),
-        step("fce/memberships_from_dissent", named="memberships", attribute_count=len(layout.attributes)),
+        step("fce/tallies", keep=True, layout=layout),
+        step("fce/memberships_from_tallies", named="memberships", attributes=layout.attributes),
     ]

@@ -1,0 +1,10 @@
+-- neighbours -> the rows at each distance from a probed row when one attribute is left out.
+-- Attribute 0 stands for leaving none out.
+{% set differences %}CAST(0 AS BIGINT){% for a in layout.attributes %}, ({{ layout.words[a.word].mask }} >> {{ a.bit }}) & 1{% endfor %}{% endset %}
+SELECT pattern_id, copies, attribute_id, distance - differs AS distance,
+    sum(CASE WHEN is_same_class THEN row_count ELSE 0 END) AS same_class, sum(row_count) AS row_count
+FROM (
+    SELECT *, {{ unpivot([0] + layout.attributes | map(attribute="id") | list, differences, "attribute_id", "differs") }}
+    FROM neighbours
+) AS each_attribute
+GROUP BY pattern_id, copies, attribute_id, distance - differs
