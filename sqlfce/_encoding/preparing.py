@@ -58,6 +58,20 @@ def prepare(
         categorical=(target, *recipe.categorical),
         unused=(*recipe.ignore, *others),
     )
+    return profiled(engine, source, target, recipe, id_column=id_column, fold_column=fold_column, only=only)
+
+
+def profiled(
+    engine: Engine,
+    source: Source,
+    target: str,
+    recipe: Recipe,
+    *,
+    id_column: str | None = None,
+    fold_column: str | None = None,
+    only: Sequence[str] = (),
+) -> Prepared:
+    """As `prepare`, for data that is open already."""
     roles = _roles(source, target, recipe, id_column, fold_column, only)
     rows = numbered(engine, source)
     training = _profile(engine, source, rows, roles, recipe, as_text=())

@@ -1,0 +1,13 @@
+-- points, corners -> the combined terms that each row belongs to, and its membership: the least of
+-- those in the term's parts. Terms in which it is 0 are left out.
+SELECT c.subset_id, p.row_number, p.class_id,
+{% for word in keys.words %}
+    (p.key{{ word }} & (c.mask{{ word }} - c.flip{{ word }})) | (p.neighbour{{ word }} & c.flip{{ word }}) AS key{{ word }},
+{% endfor %}
+    least(CAST({{ ONE }} AS BIGINT), {{ ONE }}
+{%- for id in fuzzy %},
+        CASE c.side{{ id }} WHEN 1 THEN {{ ONE }} - p.away{{ id }} WHEN 2 THEN p.away{{ id }} ELSE {{ ONE }} END
+{%- endfor %}) AS membership
+FROM points AS p
+CROSS JOIN corners AS c
+WHERE {% for word in keys.words %}(p.reach{{ word }} & c.flip{{ word }}) = c.flip{{ word }}{% if not loop.last %} AND {% endif %}{% endfor %}

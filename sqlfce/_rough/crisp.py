@@ -1,0 +1,77 @@
+"""Pawlak's dependency degree, and Ziarko's with variable precision."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.cells import code_steps
+from sqlfce._engines import Engine, constants
+from sqlfce._rough.keys import Keys
+from sqlfce._rough.measure import Measure, Subset
+from sqlfce._sql import Step, Table, query, step
+
+
+def key_steps(attributes: Sequence[Attribute], carried: Sequence[str]) -> list[Step]:
+    """cells, categories -> keyed (carried, key0..)."""
+    return [*code_steps(attributes, carried), step("rough/keyed", keys=Keys(attributes), carried=carried)]
+
+
+class Crisp(Measure):
+    def __init__(
+        self, engine: Engine, attributes: Sequence[Attribute], beta: Fraction, patterns: Table
+    ) -> None:
+        """`patterns` has the rows of each key and class."""
+        ((self._pattern_count, row_count),) = engine.rows(query(step("rough/extent"), patterns=patterns))
+        super().__init__(engine, attributes, int(row_count or 1), beta)
+        self._patterns = patterns
+        self._keys = Keys(attributes)
+        self._widths = {a.id: a.width for a in attributes}
+        self._purities: dict[Subset, int] = {}
+
+    @property
+    def is_monotone(self) -> bool:
+        return self.beta == 1
+
+    def work(self, subset: Subset) -> int:
+        return int(self._pattern_count)
+
+    def _groups(self, subset: Subset) -> int:
+        return min(self.work(subset), 1 << sum(self._widths[i] for i in subset))
+
+    def _positive_rows(self, subsets: Sequence[Subset]) -> list[Fraction]:
+        if self.beta < 1:
+            return self._by_shares(subsets, self.beta)
+        found = self._measured(subsets, step("rough/certain_rows", keys=self._keys))
+        return [Fraction(int(size)) for size, *_ in found]
+
+    def gamma_with(self, beta: Fraction) -> Fraction:
+        """Of all the attributes, at another precision."""
+        return self._by_shares([self.everything], beta)[0] / self.row_count
+
+    def purities(self, subsets: Sequence[Subset]) -> list[int]:
+        for batch in self._batches([s for s in subsets if s not in self._purities]):
+            self._by_shares(batch, self.beta)
+        return [self._purities[subset] for subset in subsets]
+
+    def thinned(self, stride: int) -> Measure:
+        thinning = query(step("rough/thinned", keys=self._keys, stride=stride), patterns=self._patterns)
+        return Crisp(self.engine, self.attributes, self.beta, self.engine.save(thinning))
+
+    def _by_shares(self, subsets: Sequence[Subset], beta: Fraction) -> list[Fraction]:
+        found = self._measured(
+            subsets,
+            step("rough/class_counts", keys=self._keys),
+            step("rough/granules", keys=self._keys),
+            step("rough/positive_rows", beta=beta),
+        )
+        self._purities.update((s, int(purity)) for s, (_, purity) in zip(subsets, found, strict=True))
+        return [Fraction(int(size)) for size, _ in found]
+
+    def _measured(self, subsets: Sequence[Subset], *steps: Step) -> list[list[Any]]:
+        keys = self._keys
+        masks = [(place, *keys.masks(subset)) for place, subset in enumerate(subsets)]
+        listed = constants(self.engine.dialect, "subsets", {"subset_id": int, **keys.mask_columns}, masks)
+        measuring = query(listed, step("rough/projected", keys=keys), *steps, patterns=self._patterns)
+        found = {place: figures for place, *figures in self.engine.rows(measuring)}
+        return [found.get(place, [0, 0]) for place in range(len(subsets))]

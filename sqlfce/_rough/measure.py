@@ -1,0 +1,84 @@
+"""The dependency degree γ of many sets of attributes, in few statements."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._engines import Engine
+
+Subset = frozenset[int]  # of attribute ids
+
+_MOST_SUBSETS_A_STATEMENT = 2000
+_BYTES_A_GROUP = 200
+
+
+class Measure(ABC):
+    """A subclass counts positive regions. Each is counted once and remembered."""
+
+    # The groups that one statement may make. More subsets at once save statements, fewer stay in the cache.
+    _groups_a_statement = 2_000_000
+    # By how much γ may fall short of another and count as equal.
+    tolerance = Fraction(0)
+
+    def __init__(
+        self, engine: Engine, attributes: Sequence[Attribute], row_count: int, beta: Fraction
+    ) -> None:
+        self.engine = engine
+        self.attributes = attributes
+        self.row_count = row_count
+        self.beta = beta
+        self.everything: Subset = frozenset(a.id for a in attributes)
+        self._gammas: dict[Subset, Fraction] = {}
+        self._room = min(self._groups_a_statement, engine.memory_bytes() // _BYTES_A_GROUP)
+
+    @property
+    @abstractmethod
+    def is_monotone(self) -> bool:
+        """Whether adding an attribute never lowers γ."""
+
+    @abstractmethod
+    def work(self, subset: Subset) -> int:
+        """The rows that measuring the subset passes through GROUP BY."""
+
+    @abstractmethod
+    def _positive_rows(self, subsets: Sequence[Subset]) -> list[Fraction]: ...
+
+    def allows(self, subset: Subset) -> bool:
+        return True
+
+    def gammas(self, subsets: Sequence[Subset]) -> list[Fraction]:
+        for batch in self._batches([s for s in dict.fromkeys(subsets) if s not in self._gammas]):
+            with self.engine.scratch():
+                sizes = self._positive_rows(batch)
+            self._gammas.update((s, size / self.row_count) for s, size in zip(batch, sizes, strict=True))
+        return [self._gammas[subset] for subset in subsets]
+
+    def gamma(self, subset: Subset) -> Fraction:
+        return self.gammas([subset])[0]
+
+    def purities(self, subsets: Sequence[Subset]) -> list[int]:
+        """A second opinion, higher if better, for choosing among subsets of equal γ."""
+        return [0] * len(subsets)
+
+    def thinned(self, stride: int) -> "Measure | None":
+        """The same measure on about one pattern in `stride`, if that says anything about the whole."""
+        return None
+
+    def _batches(self, subsets: Sequence[Subset]) -> Iterator[list[Subset]]:
+        batch: list[Subset] = []
+        load = 0
+        for subset in subsets:
+            if batch and (
+                load + self._groups(subset) > self._room or len(batch) == _MOST_SUBSETS_A_STATEMENT
+            ):
+                yield batch
+                batch, load = [], 0
+            batch.append(subset)
+            load += self._groups(subset)
+        if batch:
+            yield batch
+
+    @abstractmethod
+    def _groups(self, subset: Subset) -> int:
+        """The most groups that measuring the subset holds in memory."""

@@ -1,0 +1,159 @@
+"""The verbs `dependency`, `regions` and `reducts`, and the reduct that `train --reduct` uses."""
+
+import numbers
+from collections.abc import Sequence
+from fractions import Fraction
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._engines import Engine
+from sqlfce._errors import Error, UsageError, listing, warn
+from sqlfce._options import Recipe
+from sqlfce._reading import ReadOptions, Source
+from sqlfce._rough.crisp import Crisp, key_steps
+from sqlfce._rough.decision_table import crisp_measure, open_table, with_bins
+from sqlfce._rough.keys import Keys
+from sqlfce._rough.measure import Measure, Subset
+from sqlfce._rough.reduction import every_reduct, one_reduct
+from sqlfce._rough.results import AttributeDependency, Dependency, Reducts
+from sqlfce._sql import Query, query, step
+
+REGION_COLUMNS = ("granule", "granule_size", "region", "lower_class", "upper_classes")
+_TOLERANT_BETA = Fraction(95, 100)
+_COLLAPSE = Fraction(1, 10)  # how far strict γ must lie below the tolerant one to be worth a warning
+_FINEST_BETA = 10**9  # a denominator whose product with a count of rows fits a BIGINT
+
+
+def dependency(
+    engine: Engine,
+    data: object,
+    target: str,
+    chosen: Sequence[str],
+    recipe: Recipe,
+    reading: ReadOptions,
+    *,
+    beta: float = 1.0,
+    fuzzy: bool = False,
+) -> Dependency:
+    precision = _precision(beta)
+    table = open_table(engine, data, target, chosen, recipe, reading, fuzzy=fuzzy)
+    engine.progress("Measuring dependency", 0, 0)
+    measure = table.measure(engine, precision)
+    alone = {a.id: frozenset({a.id}) for a in table.attributes}
+    without = {a.id: measure.everything - {a.id} for a in table.attributes}
+    gamma, *_ = measure.gammas([measure.everything, *alone.values(), *without.values()])
+    _warn_of_collapse(measure)
+    attributes = [
+        AttributeDependency(
+            a.name,
+            float(measure.gamma(alone[a.id])),
+            float(loss) if abs(loss := gamma - measure.gamma(without[a.id])) > measure.tolerance else 0.0,
+            list(a.edges) if a.is_numeric and a.id not in table.centres else None,
+            list(table.centres[a.id]) if a.id in table.centres else None,
+        )
+        for a in table.attributes
+    ]
+    positive = gamma * measure.row_count
+    return Dependency(
+        float(gamma), float(positive) if fuzzy else int(positive), measure.row_count, attributes
+    )
+
+
+def regions(
+    engine: Engine,
+    data: object,
+    target: str,
+    chosen: Sequence[str],
+    recipe: Recipe,
+    reading: ReadOptions,
+    *,
+    beta: float = 1.0,
+    summary: bool = False,
+    prefix: str = "",
+) -> tuple[Source, Query]:
+    precision = _precision(beta)
+    table = open_table(engine, data, target, chosen, recipe, reading)
+    source, training, keys = table.prepared.source, table.prepared.training, Keys(table.attributes)
+    if not summary and (clashes := [prefix + name for name in REGION_COLUMNS if source.find(prefix + name)]):
+        raise Error(
+            f"{source.label} has {listing(clashes)} already, which regions would add; "
+            "pass a --prefix for the added columns"
+        )
+    engine.progress("Finding granules", 0, 0)
+    keying = key_steps(table.attributes, ["row_number", "class_id"])
+    keyed = engine.save(query(*keying, cells=training.rows, categories=training.categories))
+    if precision == 1:
+        with engine.scratch():
+            patterns = engine.save(query(step("rough/patterns", keys=keys), keyed=keyed))
+            _warn_of_collapse(Crisp(engine, table.attributes, precision, patterns))
+    steps = [step("rough/approximations", keys=keys, beta=precision)]
+    if summary:
+        steps.append(step("rough/class_regions", prefix=prefix))
+    else:
+        listed = {c.id: _as_csv_field(c.text) for c in training.target.classes}
+        steps.append(step("rough/granule_regions", keep=True, keys=keys, listed=listed))
+        steps.append(step("rough/row_regions", keys=keys, columns=source.columns, prefix=prefix))
+    return source, query(*steps, source=table.prepared.numbered, keyed=keyed, classes=training.classes)
+
+
+def reducts(
+    engine: Engine,
+    data: object,
+    target: str,
+    chosen: Sequence[str],
+    recipe: Recipe,
+    reading: ReadOptions,
+    *,
+    every: bool = False,
+    beta: float = 1.0,
+    fuzzy: bool = False,
+) -> Reducts:
+    precision = _precision(beta)
+    table = open_table(engine, data, target, chosen, recipe, reading, fuzzy=fuzzy, all_together=every)
+    engine.progress("Finding reducts", 0, 0)
+    measure = table.measure(engine, precision)
+    found = every_reduct(measure) if every else one_reduct(measure)
+    _warn_of_collapse(measure)
+    if not found.reducts[0]:
+        warn("the reduct is empty: the attributes make no more rows certain than none do")
+
+    def named(subset: Subset) -> list[str]:
+        return [a.name for a in table.attributes if a.id in subset]
+
+    core = None if found.core is None else named(found.core)
+    return Reducts([named(reduct) for reduct in found.reducts], core, float(found.gamma))
+
+
+def reduct_of(engine: Engine, training: TrainingSet, recipe: Recipe) -> list[Attribute]:
+    """The attributes of one strict reduct, or all of them if it is empty."""
+    with engine.scratch():
+        measure = crisp_measure(engine, training, with_bins(engine, training, recipe), Fraction(1))
+        (reduct,) = one_reduct(measure).reducts
+        _warn_of_collapse(measure, "find a reduct with `reducts --beta 0.95` and --ignore the rest")
+    if not reduct:
+        warn("--reduct keeps every attribute, since they make no more rows certain than none do")
+    return [a for a in training.attributes if a.id in reduct or not reduct]
+
+
+def _precision(beta: object) -> Fraction:
+    if isinstance(beta, bool) or not isinstance(beta, numbers.Real) or not 0.5 < float(beta) <= 1:
+        raise UsageError(f"--beta takes a number above 0.5 and at most 1, not {beta!r}")
+    # A share must reach 0.8 as it is written, not the double next to it; and two classes never both can.
+    least = Fraction(_FINEST_BETA // 2 + 1, _FINEST_BETA)
+    return max(least, Fraction(float(beta)).limit_denominator(_FINEST_BETA))
+
+
+def _warn_of_collapse(measure: Measure, remedy: str = "pass --beta 0.95 to tolerate them") -> None:
+    """One wrong label takes a whole granule out of the strict positive region, however large."""
+    if not isinstance(measure, Crisp) or measure.beta < 1:
+        return
+    strict = measure.gamma(measure.everything)
+    if strict + _COLLAPSE <= 1 and (tolerant := measure.gamma_with(_TOLERANT_BETA)) >= strict + _COLLAPSE:
+        warn(
+            f"strict γ has collapsed to {float(strict):.3f}, from {float(tolerant):.3f} at β = 0.95: "
+            f"a few rows of another class, perhaps noise, spoil large granules; {remedy}"
+        )
+
+
+def _as_csv_field(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if set(text) & set(',"\r\n') else text
