@@ -1,6 +1,7 @@
 """The tree's criteria against each other and against CART, and its training time as the rows grow.
 
-    python benchmarks/trees.py DATA_FOLDER [criteria] [samples] [growth] [--results FILE.json]
+    python benchmarks/trees.py DATA_FOLDER [default] [criteria] [samples] [growth] [--folds N]
+        [--results FILE]
 
 Everything runs on one thread and is timed in CPU seconds. With --results, each finished
 cross-validation is kept in that file, and a later run takes up where this one stopped.
@@ -54,7 +55,7 @@ class Results:
 
     def of(self, data, method, folds):
         """Accuracy in percent, rules, and CPU seconds a fold."""
-        key = f"{data.name} {method}"
+        key = f"{data.name} {method} {folds}"
         if key not in self.kept:
             self.kept[key] = cart(data, folds) if method == "CART" else tree(data, method, folds)
             if self.path:
@@ -66,12 +67,11 @@ def cell(result):
     return f"{result[0]:.2f} ({result[1]:.0f})"
 
 
-def compare_criteria(folder, results):
+def compare_criteria(folder, results, methods, folds):
     paper = set_names(folder, "paper")
     sets = [load(folder, name) for name in (*paper, *FURTHER_SETS)]
-    methods = ("CART", *CRITERIA)
-    found = np.array([[results.of(data, method, 10) for data in sets] for method in methods])
-    print("10-fold accuracy % (rules)\n")
+    found = np.array([[results.of(data, method, folds) for data in sets] for method in methods])
+    print(f"{folds}-fold accuracy % (rules)\n")
     print_header("Set", *methods)
     for place, data in enumerate(sets):
         print_row(data.name, *map(cell, found[:, place]))
@@ -131,12 +131,14 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("folder")
-    parser.add_argument("parts", nargs="*", default=["criteria", "samples", "growth"])
+    parser.add_argument("parts", nargs="*", default=["default", "criteria", "samples", "growth"])
+    parser.add_argument("--folds", type=int, default=10, help="for the comparison of all criteria")
     parser.add_argument("--results", type=Path)
     arguments = parser.parse_args()
     results = Results(arguments.results)
     parts = {
-        "criteria": lambda: compare_criteria(arguments.folder, results),
+        "default": lambda: compare_criteria(arguments.folder, results, ("CART", CRITERIA[0]), 10),
+        "criteria": lambda: compare_criteria(arguments.folder, results, ("CART", *CRITERIA), arguments.folds),
         "samples": lambda: compare_on_samples(arguments.folder, results),
         "growth": time_growth,
     }

@@ -61,16 +61,14 @@ def fit_centres(values: Distribution) -> tuple[float, ...]:
         nearness = squares.min(axis=1, keepdims=True) / squares
         pull = (nearness / nearness.sum(axis=1, keepdims=True)) ** 2 * values.row_counts[:, None]
         centres = (pull * points[:, None]).sum(axis=0) / pull.sum(axis=0)
-    return _rounded(np.unique(np.ldexp(centres + scaled[0], magnitude)).tolist())
+    found = np.unique(np.ldexp(centres + scaled[0], magnitude)).tolist()
+    gap = min((high - low for low, high in pairwise(found)), default=0.0)
+    return tuple(rounded(centre, gap) for centre in found)
 
 
-def _rounded(centres: list[float]) -> tuple[float, ...]:
-    """To three digits of the narrowest gap, so that rules read well."""
-    gap = min((high / 2 - low / 2 for low, high in pairwise(centres)), default=0.0)
-    if gap == 0:
-        return tuple(centres)
-    digits = 2 - math.floor(math.log10(gap) + math.log10(2))
-    return tuple(round(centre, digits) + 0.0 for centre in centres)
+def rounded(value: float, span: float) -> float:
+    """To the third digit of a span around it, so that rules read well."""
+    return round(value, 2 - math.floor(math.log10(span))) + 0.0 if 0 < span < math.inf else value
 
 
 def between(low: float, high: float, share: Fraction) -> float:

@@ -1,6 +1,7 @@
 """What a tree says about itself: rules, the rules that fired, importance, and its terms."""
 
 import random
+import re
 from collections import defaultdict
 
 import duckdb
@@ -99,3 +100,9 @@ def test_centres_are_those_of_fuzzy_c_means(count, tolerance):
     )
     assert names == ("low", "medium", "high")
     assert centres == pytest.approx(c_means(values), abs=tolerance)
+
+
+def test_a_soft_cut_is_given_in_few_digits(db):
+    rows = [{"x": n / 7, "class": "ab"[n >= 30 or n == 27]} for n in range(40)]
+    first = next(iter(rules(train(db, rows))))
+    assert re.match(r"if x is below about [34]\.\d{1,3} ", first), first

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlfce._encoding.attributes import MISSING_CODE, Attribute
-from sqlfce._encoding.terms import STEPS
+from sqlfce._encoding.terms import STEPS, rounded
 from sqlfce._methods.tree.splits import CRISP_TERMS, EQUAL, MISSING_TERM, TERMS, Split
 
 _TERM_NAMES = {
@@ -65,11 +65,14 @@ def _own_term(attribute: Attribute, centres: Sequence[float], term: int) -> str:
 
 def _side_of_cut(attribute: Attribute, split: Split, term: int) -> str:
     above = [branch for branch in split.branches() if branch.term == 1]
-    # Code k starts at the edge with index k - 2.
-    edge = split.cells.edges[min(branch.first_code for branch in above if branch.strongest) - 2]
+    # Where "above" begins, takes the lead, and is whole. Code k starts at the edge with index k - 2.
+    begins, leads, whole = (
+        split.cells.edges[min(b.first_code for b in above if b.tenths >= tenths) - 2]
+        for tenths in (1, STEPS // 2, STEPS)
+    )
     if all(branch.tenths == STEPS for branch in above):
-        return f"{'is at least' if term else 'is below'} {attribute.show(edge)}"
-    return f"is {'above' if term else 'below'} about {attribute.show(edge)}"
+        return f"{'is at least' if term else 'is below'} {attribute.show(leads)}"
+    return f"is {'above' if term else 'below'} about {attribute.show(rounded(leads, whole - begins))}"
 
 
 def sentence(path: Sequence[Condition], label: str) -> str:
