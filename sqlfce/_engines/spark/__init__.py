@@ -1,0 +1,1 @@
+"""Apache Spark, through the caller's session or Spark Connect."""
