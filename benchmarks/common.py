@@ -12,6 +12,7 @@ import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
@@ -88,11 +89,8 @@ def seconds(work, runs=1):
 
 
 def print_machine():
-    import duckdb
-
-    print(
-        f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, DuckDB {duckdb.__version__}\n"
-    )
+    versions = f"Python {platform.python_version()}, DuckDB {duckdb.__version__}"
+    print(f"{os.cpu_count()} cores, {platform.machine()}, {versions}\n")
 
 
 def print_header(*names):
