@@ -1,4 +1,4 @@
-{% from "read/spellings.sql" import trimmed %}
+{% from "read/_spellings.sql" import trimmed %}
 -- In: a table of text. Out: a row for each cell that is not blank, without its outer spaces.
 SELECT * FROM (
     SELECT *, {{ trimmed(name("untrimmed")) }} AS cell

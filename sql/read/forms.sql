@@ -1,4 +1,4 @@
-{% from "read/spellings.sql" import is_missing_word, clock, formatted, moment %}
+{% from "read/_spellings.sql" import is_missing_word, clock, formatted, moment %}
 {% set cell = "cell" | safe %}
 {% set sign = "[-+\u2212]?" %}
 {% set gap = "[ \u00a0\u202f\u2009'\u2019]" %}

@@ -1,4 +1,4 @@
-{% from "read/spellings.sql" import trimmed, is_missing_word, number, clock, formatted, moment %}
+{% from "read/_spellings.sql" import trimmed, is_missing_word, number, clock, formatted, moment %}
 {% macro value(cell, reading) %}
 {% set text = trimmed(cell) %}
 {% if guessed or reading.bare %}

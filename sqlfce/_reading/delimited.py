@@ -71,8 +71,11 @@ def csv_grid(engine: Engine, file: File, request: Request, careful: bool) -> Gri
         raise not_utf8(file, header.line)
     fields = header_fields(layout.header, f"{file.label}, line {header.line}", request)
     cells = [field.cell for field in fields]
+    # Files joined end to end repeat their header, which in training would pass for a class of its own.
+    in_training = layout.header.hits and request.categorical and not numbers_in(header.cells)
+    unrepeatable = header.cells if in_training else None
     if careful or not _is_regular(layout, head):
-        reading = _tidy_copy(engine, layout)
+        reading = _tidy_copy(engine, layout, unrepeatable)
     else:
         reading = {
             "path": file.pattern,
@@ -82,7 +85,8 @@ def csv_grid(engine: Engine, file: File, request: Request, careful: bool) -> Gri
             "line_bytes": None,
         }
     rows = query(
-        step("read/csv", cells=cells, **reading), step("read/filled_rows", table=Sql("csv"), cells=cells)
+        step("read/csv", cells=cells, **reading),
+        step("read/filled_rows", table=Sql("csv"), cells=cells, header=unrepeatable),
     )
     about_rows = file.path.stat().st_size * len(head) // sum(len(line) for _, line in head)
     return Grid(engine.view(rows), fields, file.label, layout.locate, about_rows, layout.delimiter)
@@ -161,13 +165,18 @@ def _has_indented_quotes(layout: _Layout) -> bool:
     return False
 
 
-def _tidy_copy(engine: Engine, layout: _Layout) -> dict[str, Any]:
+def _tidy_copy(engine: Engine, layout: _Layout, unrepeatable: list[str] | None) -> dict[str, Any]:
     path, width, longest = scratch_file(engine), len(layout.header.record.cells), 0
     with reported(layout.file.label), path.open("wb") as copy:
         for record in layout.rows():
             if not layout.fits(record):
                 raise layout.refusal(record)
             cells = (record.cells + [""] * (width - len(record.cells)))[:width]
+            if cells == unrepeatable:
+                raise Error(
+                    f"{layout.file.label}, line {record.line} repeats the header; remove it, or give the "
+                    "files that were joined as a glob"
+                )
             line = '"' + '","'.join([cell.replace('"', '""') for cell in cells]) + '"\n'
             longest = max(longest, copy.write(line.encode()))
     line_bytes = max(longest + 16, _DUCKDB_LINE_BYTES)

@@ -128,7 +128,7 @@ def _copy(engine: Engine, stream: IO[Any] | gzip.GzipFile) -> Path:
 
 
 def standard_input(engine: Engine) -> File:
-    if sys.stdin is None or sys.stdin.isatty():
+    if not hasattr(sys.stdin, "buffer") or sys.stdin.isatty():
         raise Error("nothing is piped to standard input; pipe the data in, or name a file in place of '-'")
     with reported("standard input"):
         path = _copy(engine, sys.stdin.buffer)

@@ -59,7 +59,7 @@ def _grid(engine: DuckDBEngine, file: File, workbook: Any, request: Request) -> 
     cells = [field.cell for field in fields]
     rows = query(
         step("read/sheet", table=engine.register(pyarrow.table(columns)), cells=cells),
-        step("read/filled_rows", table=Sql("sheet"), cells=cells),
+        step("read/filled_rows", table=Sql("sheet"), cells=cells, header=None),
     )
 
     def locate(row: int) -> str:

@@ -140,6 +140,10 @@ def test_a_header_shorter_than_every_row_is_no_title(refusal):
     assert "line 2 has 3 cells where line 1 has 2" in refusal(b"a,b\nx,1,2\ny,3,4\n", categorical=("b",))
 
 
+def test_files_joined_end_to_end(refusal):
+    assert "line 3 repeats the header" in refusal(b"a,class\nx,y\n" * 2, categorical=("class",))
+
+
 def test_a_value_under_no_name(refusal):
     assert "line 3 has a value in column 3" in refusal(b"a,b,\n1,2,\n1,2,3\n1,2,\n")
 
