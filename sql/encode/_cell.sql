@@ -1,6 +1,9 @@
 {# How a column of any type becomes a model's value: text, or a DOUBLE; NULL when missing. #}
 
-{% macro as_text(column) %}trim(CAST(source.{{ name(column.name) }} AS {{ TEXT }})){% endmacro %}
+{% macro as_text(column) %}
+{% set text %}CAST(source.{{ name(column.name) }} AS {{ TEXT }}){% endset %}
+{{ trim_spaces(text) if column.family in ("text", "unknown") else text }}
+{%- endmacro %}
 
 {% macro parsed(column, value_type) %}
 {% set text = as_text(column) %}
@@ -13,15 +16,17 @@ CASE WHEN lower({{ text }}) IN ('true', 't', 'yes') THEN 1 WHEN lower({{ text }}
 {%- endif %}
 {% endmacro %}
 
+{% macro missing_words() %}'', 'na', 'n/a', 'nan', 'null', '?'{% endmacro %}
+
 {% macro unreadable(column, value_type) %}
-{{ parsed(column, value_type) }} IS NULL AND lower({{ as_text(column) }}) NOT IN ('', 'na', 'n/a', 'nan', 'null', '?')
+{{ parsed(column, value_type) }} IS NULL AND lower({{ as_text(column) }}) NOT IN ({{ missing_words() }})
 {%- endmacro %}
 
 {% macro text_cell(column) %}
 {% set x %}source.{{ name(column.name) }}{% endset %}
 {% if column.family in ("double", "float", "decimal") %}
 {# 7.0 is the category '7'. #}
-CASE WHEN abs({{ x }}) >= 1e18 OR {{ x }} <> floor({{ x }}) THEN NULLIF(NULLIF({{ as_text(column) }}, 'nan'), 'NaN')
+CASE WHEN abs({{ x }}) >= 1e18 OR {{ has_fraction(x) }} THEN NULLIF(NULLIF({{ as_text(column) }}, 'nan'), 'NaN')
     ELSE CAST(CAST({{ x }} AS BIGINT) AS {{ TEXT }}) END
 {%- elif column.family == "unknown" %}
 CASE WHEN regexp_matches(typeof({{ x }}), '^(DOUBLE|FLOAT|DECIMAL)')
@@ -46,9 +51,11 @@ NULLIF(CASE
 {%- elif is_number and column.family == "double" %}NULLIF({{ x }}, {{ NAN }})
 {%- elif is_number and column.family == "boolean" %}CAST(CAST({{ x }} AS INTEGER) AS {{ DOUBLE }})
 {%- elif (value_type, column.family) in (("timestamp", "timestamp"), ("timestamp", "date"), ("time", "time")) %}
-{{ seconds(x) }}
+{{ clock_seconds(x) if value_type == "time" else seconds(x) }}
+{%- elif is_number and column.family in ("float", "decimal") %}
+{# By way of text: a value counts as the decimal that it prints as. #}
+NULLIF(CAST({{ as_text(column) }} AS {{ DOUBLE }}), {{ NAN }})
 {%- else %}
-{# FLOAT and DECIMAL go by way of text as well: a value counts as the decimal that it prints as. #}
 NULLIF(CAST({{ parsed(column, value_type) }} AS {{ DOUBLE }}), {{ NAN }})
 {%- endif %}
 {% endmacro %}

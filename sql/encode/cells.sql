@@ -13,3 +13,4 @@ FROM source
 {% if row is not none %}
 WHERE source.sqlfce_row = {{ row }}
 {% endif %}
+{{ COMPUTED_ONCE }}

@@ -10,3 +10,4 @@ SELECT
     {% call(a) sum_over(attributes | rejectattr("is_numeric")) %}CAST(lookups.c{{ a.id }} < 0 AS INTEGER){% endcall %} AS n_unseen,
     n_out_of_range
 FROM lookups
+{{ COMPUTED_ONCE }}

@@ -30,3 +30,4 @@ FROM cells
 LEFT JOIN (SELECT * FROM categories WHERE attribute_id = {{ a.id }}) AS known{{ a.id }}
     ON {% if a.is_text %}known{{ a.id }}.text_value{% else %}known{{ a.id }}.number_value{% endif %} = cells.v{{ a.id }}
 {% endfor %}
+{{ COMPUTED_ONCE }}

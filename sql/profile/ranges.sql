@@ -8,7 +8,7 @@ SELECT count(*)
 
     min(CASE WHEN abs(v{{ a.id }}) < {{ INFINITY }} THEN v{{ a.id }} END),
     max(CASE WHEN abs(v{{ a.id }}) < {{ INFINITY }} THEN v{{ a.id }} END),
-    max(CASE WHEN v{{ a.id }} <> floor(v{{ a.id }}) OR abs(v{{ a.id }}) = {{ INFINITY }} THEN 1 ELSE 0 END)
+    max(CASE WHEN {{ has_fraction("v" ~ a.id) }} OR abs(v{{ a.id }}) = {{ INFINITY }} THEN 1 ELSE 0 END)
 {%- endif %}
 {%- endfor %}
 

@@ -1,7 +1,7 @@
 -- source, scored, classes -> the user's rows in their order, with the answers beside them.
 SELECT
 {% if kept is none %}
-    source.* EXCLUDE (sqlfce_row),
+    source.* {{ EXCLUDE }} (sqlfce_row),
 {% endif %}
 {% for column in kept or () %}
     source.{{ name(column.name) }},

@@ -101,6 +101,19 @@ class Engine(ABC):
             finally:
                 self._transcript, self._postponed = None, []
 
+    @property
+    def transcript(self) -> list[str] | None:
+        """The statements so far, if the verb is only being rehearsed."""
+        return self._transcript
+
+    @contextmanager
+    def storing_in(self, schema: str | None) -> Iterator[None]:
+        usual, self.schema = self.schema, schema
+        try:
+            yield
+        finally:
+            self.schema = usual
+
     @contextmanager
     def quietly(self) -> Iterator[None]:
         """Keeps the parts of a longer task from reporting progress of their own."""
@@ -158,7 +171,8 @@ class Engine(ABC):
         if sql is not None and self._transcript is not None:
             self._transcript.append(sql)
 
-    def _end_rehearsal(self, statements: Sequence[str]) -> None:
+    def end_rehearsal(self, statements: Sequence[str] = ()) -> None:
+        """Under `sql=True`, list the statements and stop the verb here."""
         if self._transcript is not None:
             self._transcript.extend(statements)
             raise Rehearsed
@@ -229,13 +243,13 @@ class Engine(ABC):
     def deliver(self, source: Query) -> "pyarrow.Table":
         """A verb's result."""
         sql = self.select(source)
-        self._end_rehearsal([sql])
+        self.end_rehearsal([sql])
         return self._stream(sql).read_all()
 
     def write_file(self, source: Query, path: Path, file_format: str) -> None:
         """Write "parquet", "csv" or "json" (lines)."""
         sql = self.select(source)
-        self._end_rehearsal([sql])
+        self.end_rehearsal([sql])
         self._write_file(sql, path, file_format)
 
     def stored(self, name: str) -> Table:
@@ -250,18 +264,21 @@ class Engine(ABC):
         if self.read_only and self._transcript is None:
             raise Error(f"{self.label} is open read-only; connect without read_only to write to it")
 
+    def _schema_statements(self, schema: str) -> list[Sql]:
+        return [self.sql("engine/create_schema", schema=Name(schema))]
+
     def publish(self, drop: Sequence[Table], create: Mapping[Table, Query], then: Sequence[Sql] = ()) -> None:
         """In one transaction: drop tables, create tables, and run further statements."""
         self.check_writable()
         statements = [self.sql("engine/drop", kind=Sql("TABLE"), table=table) for table in drop]
         if self.schema and any(table.qualifiers == (self.schema,) for table in create):
-            statements.append(self.sql("engine/create_schema", schema=Name(self.schema)))
+            statements += self._schema_statements(self.schema)
         statements += [
             self.sql("engine/create", kind=Sql("TABLE"), table=table, select=self.select(source))
             for table, source in create.items()
         ]
         statements += then
-        self._end_rehearsal(["BEGIN", *statements, "COMMIT"])
+        self.end_rehearsal(["BEGIN", *statements, "COMMIT"])
         with self._transaction():
             for sql in statements:
                 self._execute(sql)

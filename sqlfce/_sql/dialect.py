@@ -8,6 +8,9 @@ from typing import ClassVar
 
 from sqlfce._errors import Error
 
+# Unicode's space separators, which DuckDB's trim removes and so every engine must.
+OUTER_SPACES = " \u00a0\u1680" + "".join(map(chr, range(0x2000, 0x200B))) + "\u202f\u205f\u3000"
+
 
 class Sql(str):
     """Text that is SQL already. Any other string is rendered as a literal."""
@@ -44,18 +47,26 @@ class Dialect:
 
     name: ClassVar[str]
     constants_template: ClassVar[str] = "engine/constants"
+    # How the engine spells the types of `_engines.transfer.portable_type`, where it differs.
+    type_names: ClassVar[Mapping[str, str]] = {}
     expressions: ClassVar[Mapping[str, str]] = {
         "DOUBLE": "DOUBLE PRECISION",
         "TEXT": "TEXT",
         "MATERIALIZED": "MATERIALIZED ",
         "NOT_MATERIALIZED": "NOT MATERIALIZED ",
         "ROW_NUMBER": "row_number() OVER ()",
+        # Ends a step whose columns are read many times, for a planner that would repeat their formulas.
+        "COMPUTED_ONCE": "",
+        "EXCLUDE": "EXCLUDE",
+        "has_fraction": "({0} <> floor({0}))",
+        "trim_spaces": "trim({0})",  # all of OUTER_SPACES
         # Every engine defines these too:
         #   xor(a, b), bit_count(a)     of BIGINTs; the count is a small integer
         #   by_code_point(text)         the text under a collation that compares code points
         #   position_in(list, value)    from 1, NULL if absent or if the value is NULL
         #   unpivot(ids, values, id_name, value_name)   in a SELECT list: one row for each pair
-        #   seconds(x)                  of a date or timestamp since 1970 UTC, or of a time or interval
+        #   seconds(x)                  of a date or timestamp, since 1970 UTC
+        #   clock_seconds(x)            of a time or interval
         #   try_number(text), try_timestamp(text), try_time(text)   DOUBLE (seconds), NULL if unreadable
         #
         # A sum of terms in [0, 1] whose total is at most 4, in fixed point: unlike a floating-point

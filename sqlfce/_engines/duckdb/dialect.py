@@ -18,6 +18,7 @@ class DuckDBDialect(Dialect):
         "position_in": "list_position([{0}], {1})",
         "unpivot": "unnest([{0}]) AS {2}, unnest([{1}]) AS {3}",
         "seconds": "epoch({0})",
+        "clock_seconds": "epoch({0})",
         "try_number": "TRY_CAST({0} AS DOUBLE)",
         "try_timestamp": r"CASE WHEN regexp_matches({0}, ':\d\d(\.\d+)? ?[-+]\d')"
         " THEN epoch(TRY_CAST({0} AS TIMESTAMPTZ)) ELSE epoch(TRY_CAST({0} AS TIMESTAMP)) END",

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from sqlfce._sql import Dialect
+from sqlfce._sql.dialect import OUTER_SPACES
 
 # Spark replaces ${name} anywhere in a statement, quoted or not, and its shell reads a script by lines.
 _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\0": r"\u0000"})
@@ -28,6 +29,14 @@ _CLOCK_SECONDS = (
 class SparkDialect(Dialect):
     name = "spark"
     constants_template = "spark/constants"
+    type_names: ClassVar[Mapping[str, str]] = {
+        "BLOB": "BINARY",
+        "INTERVAL": "STRING",
+        "TIME": "STRING",
+        "TIMESTAMP": "TIMESTAMP_NTZ",
+        "TIMESTAMPTZ": "TIMESTAMP",
+        "UUID": "STRING",
+    }
     expressions: ClassVar[Mapping[str, str]] = {
         **Dialect.expressions,
         "DOUBLE": "DOUBLE",
@@ -37,6 +46,7 @@ class SparkDialect(Dialect):
         # This gathers the rows in one partition; the engine numbers the user's rows without it.
         "ROW_NUMBER": "row_number() OVER (ORDER BY monotonically_increasing_id())",
         "EXCLUDE": "EXCEPT",
+        "trim_spaces": f"btrim({{0}}, '{OUTER_SPACES}')",
         "xor": "({0} ^ {1})",
         "bit_count": "bit_count({0})",
         "by_code_point": "collate({0}, 'UTF8_BINARY')",

@@ -1,0 +1,20 @@
+-- A table's oid, and the name, family and type of each column. A domain counts as its base type.
+SELECT a.attrelid, a.attname,
+    CASE
+        WHEN base.typname IN ('int2', 'int4', 'int8') THEN 'integer'
+        WHEN base.typname = 'float8' THEN 'double'
+        WHEN base.typname = 'float4' THEN 'float'
+        WHEN base.typname = 'numeric' THEN 'decimal'
+        WHEN base.typname = 'bool' THEN 'boolean'
+        WHEN base.typname = 'date' THEN 'date'
+        WHEN base.typname IN ('timestamp', 'timestamptz') THEN 'timestamp'
+        WHEN base.typname IN ('time', 'timetz', 'interval') THEN 'time'
+        WHEN base.typcategory IN ('S', 'E', 'I') OR base.typname IN ('uuid', 'char', 'macaddr') THEN 'text'
+        ELSE 'other'
+    END,
+    CASE WHEN base.typcategory = 'E' THEN 'enum ' ELSE '' END || format_type(a.atttypid, a.atttypmod)
+FROM pg_attribute AS a
+JOIN pg_type AS declared ON declared.oid = a.atttypid
+JOIN pg_type AS base ON base.oid = coalesce(NULLIF(declared.typbasetype, 0), declared.oid)
+WHERE a.attrelid = CAST({{ table }} AS REGCLASS) AND a.attnum > 0 AND NOT a.attisdropped
+ORDER BY a.attnum

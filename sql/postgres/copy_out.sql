@@ -1,0 +1,3 @@
+COPY (
+{{ select }}
+) TO STDOUT (FORMAT csv, HEADER, NULL 'null', FORCE_QUOTE *)

@@ -1,0 +1,1 @@
+SELECT 1 FROM pg_namespace WHERE nspname = {{ schema }}

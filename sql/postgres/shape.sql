@@ -1,0 +1,3 @@
+SELECT * FROM (
+{{ select }}
+) AS result LIMIT 0

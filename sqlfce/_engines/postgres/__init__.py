@@ -1,0 +1,1 @@
+"""PostgreSQL 15 or later, with no extension and no superuser."""

@@ -1,0 +1,106 @@
+"""Rows enter and leave PostgreSQL by COPY, as a CSV file that a local DuckDB writes or reads.
+
+Files and Arrow tables therefore come out just as they do from DuckDB.
+"""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import psycopg
+
+from sqlfce._engines.columns import Column
+from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._sql import Query, Sql, query, step
+
+if TYPE_CHECKING:
+    import pyarrow
+
+_BLOCK_BYTES = 1 << 20
+_MOST_DIGITS = 38
+# DuckDB's type for each of PostgreSQL's; any other travels as text.
+_LOCAL_TYPES = {
+    "bool": "BOOLEAN",
+    "int2": "SMALLINT",
+    "int4": "INTEGER",
+    "int8": "BIGINT",
+    "float4": "FLOAT",
+    "float8": "DOUBLE",
+    "numeric": "NUMERIC",
+    "date": "DATE",
+    "time": "TIME",
+    "timestamp": "TIMESTAMP",
+    "timestamptz": "TIMESTAMPTZ",
+    "interval": "INTERVAL",
+    "uuid": "UUID",
+    "bytea": "BLOB",
+}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type_oid: int
+    precision: int | None
+    scale: int | None
+
+
+class Spool:
+    """One transfer."""
+
+    def __init__(self) -> None:
+        self.local = DuckDBEngine()
+        self._folder = tempfile.TemporaryDirectory(prefix="sqlfce-")
+        self._path = Path(self._folder.name, "rows.csv")
+
+    def close(self) -> None:
+        self.local.close()
+        self._folder.cleanup()
+
+    def take_arrow(self, rows: "pyarrow.RecordBatchReader") -> list[Column]:
+        """Write the rows, each with its number first."""
+        with self.local.verb():
+            given = self.local.register(rows)
+            columns = self.local.columns(given)
+            writing = self.local.sql(
+                "postgres/write_spool", table=given, columns=columns, path=str(self._path)
+            )
+            self.local.execute(writing)
+        return columns
+
+    def send(self, cursor: psycopg.Cursor[Any], copy_in: str) -> None:
+        with self._path.open("rb") as file, cursor.copy(copy_in.encode()) as copy:
+            while block := file.read(_BLOCK_BYTES):
+                copy.write(block)
+
+    def receive(self, cursor: psycopg.Cursor[Any], copy_out: str, fields: Sequence[Field]) -> Query:
+        """The query by which the local engine reads the rows."""
+        longest = _BLOCK_BYTES
+        with self._path.open("wb") as file, cursor.copy(copy_out.encode()) as copy:
+            for line in copy:
+                longest = max(longest, file.write(line))
+        spool = step("postgres/read_spool", path=str(self._path), count=len(fields), longest=2 * longest)
+        types = [_local_type(field) for field in fields]
+        for place, field in enumerate(fields):
+            if types[place] == "NUMERIC":
+                with self.local.verb():
+                    (found,) = self.local.rows(query(spool, step("postgres/digits", place=place)))
+                types[place] = _decimal_type(field, *found)
+        named = [(field.name, Sql(name)) for field, name in zip(fields, types, strict=True)]
+        return query(spool, step("postgres/typed_spool", columns=named))
+
+
+def _local_type(field: Field) -> str:
+    known = psycopg.postgres.types.get(field.type_oid)
+    return _LOCAL_TYPES.get(known.name, "TEXT") if known and known.oid == field.type_oid else "TEXT"
+
+
+def _decimal_type(field: Field, whole: int, fraction: int, is_finite: bool) -> str:
+    """NUMERIC may have any number of digits, or be NaN; what no DECIMAL holds becomes DOUBLE."""
+    if not is_finite or whole + fraction > _MOST_DIGITS:
+        return "DOUBLE"
+    if field.precision and 0 <= (field.scale or 0) <= field.precision <= _MOST_DIGITS:
+        return f"DECIMAL({field.precision},{field.scale or 0})"
+    return f"DECIMAL({_MOST_DIGITS},{fraction})"
