@@ -1,0 +1,2 @@
+INSERT INTO {{ table }} VALUES
+({{ values }})

@@ -1,0 +1,23 @@
+-- The sqlfce model {{ said(model) }}, for {{ {"duckdb": "DuckDB", "postgres": "PostgreSQL", "spark": "Spark"}[dialect] | safe }}.
+-- It predicts {{ said(fitted.target.name) }} by the method {{ said(fitted.method) }}, and was trained on {{ fitted.row_count }} rows.
+--
+-- The rows to score need these columns:
+{% for a in fitted.attributes %}
+--   {{ said(a.name) }}: {{ said(a.kind) }}, read as {{ said(a.value_type) }}
+{% endfor %}
+--
+-- The script creates the model in the current schema, and overwrites nothing.
+{% if routines %}
+-- Plain SQL then scores through {% for routine in routines %}{{ said(routine) }}{% if not loop.last %}, {% endif %}{% endfor %}.
+{% endif %}
+{% if dialect == "spark" %}
+-- Spark has no transactions. The model counts as stored once its last table, the header, exists.
+{% else %}
+-- It is one transaction: after an error nothing is left.
+
+BEGIN;
+{% endif %}
+{% if dialect == "postgres" %}
+SET LOCAL client_encoding = 'UTF8';
+SET LOCAL client_min_messages = warning;
+{% endif %}

@@ -1,0 +1,1 @@
+"""Models on their way to another database: as a script, or directly."""

@@ -1,0 +1,91 @@
+"""Writes a model as one SQL script: its tables, their rows, and the routines that score with them."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+
+from sqlfce._engines import Engine, dialect_named
+from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines.transfer import portable_type, spelled
+from sqlfce._methods.fitted import Fitted
+from sqlfce._moving.tables import uuid_columns
+from sqlfce._output import PathLike, checked_path, refuse_overwriting, whole_file
+from sqlfce._routines import routines_for
+from sqlfce._sql import Dialect, Name, Query, Sql, Table, query, step
+from sqlfce._sql.templates import render
+from sqlfce._storage import catalog, writing
+
+_CELLS_A_STATEMENT = 20_000
+# Any other type is written as a cast of its text.
+_LITERAL_TYPES = ("SMALLINT", "INTEGER", "BIGINT", "DOUBLE", "REAL", "BOOLEAN", "TEXT")
+
+
+def export(
+    engine: Engine,
+    model: str,
+    fitted: Fitted,
+    dialect_name: str | None,
+    out: PathLike | None,
+    replace_it: bool,
+) -> str | None:
+    dialect = engine.dialect if dialect_name is None else dialect_named(dialect_name)
+    path = None if out is None else checked_path(out, replace_it)
+    if path is not None and isinstance(engine, DuckDBEngine) and engine.path is not None:
+        refuse_overwriting(path, [engine.path])
+    script = _script(engine, model, fitted, dialect)
+    if path is None or engine.transcript is not None:
+        return "".join(script)
+    with whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(script)
+    return None
+
+
+def _script(engine: Engine, model: str, fitted: Fitted, dialect: Dialect) -> Iterator[str]:
+    parts = writing.contents(engine.dialect, fitted)
+    tables = {part: Table(catalog.table_name(model, part)) for part in parts}
+    routines = routines_for(dialect)
+    scoring = routines.create(model, (), replace(fitted, tables=tables))
+    about = {"fitted": fitted, "model": model, "dialect": dialect.name, "said": _commented}
+    yield render(dialect, "moving/opening", {**about, "routines": routines.names(model)}) + "\n\n"
+    # The header goes last: an engine without transactions has no model until all else is there.
+    header = parts.pop(catalog.HEADER)
+    for done, (part, rows) in enumerate(parts.items()):
+        engine.progress("Exporting", done, len(parts))
+        uuids = uuid_columns(engine, fitted.tables[part]) if part in fitted.tables else []
+        yield from _table(engine, rows, uuids, dialect, part, tables[part])
+    yield from _table(engine, header, [], dialect, catalog.HEADER, tables[catalog.HEADER])
+    yield render(dialect, "moving/closing", {**about, "statements": scoring}) + "\n"
+
+
+def _table(
+    engine: Engine, rows: Query, uuids: list[str], dialect: Dialect, part: str, table: Table
+) -> Iterator[str]:
+    """By way of a local DuckDB, which knows the types of any engine's rows and prints their values."""
+    with engine.scratch(), closing(DuckDBEngine()) as local, local.verb():
+        loaded = local.load(engine.stream(rows))
+        portable = {c.name: "UUID" if c.name in uuids else portable_type(c) for c in local.columns(loaded)}
+        types = {Name(name): spelled(dialect, kind) for name, kind in portable.items()}
+        yield render(dialect, "moving/table", {"part": part, "table": table, "types": types}) + ";\n\n"
+        casts = [None if kind in _LITERAL_TYPES else spelled(dialect, kind) for kind in portable.values()]
+        printed = query(step("moving/printed", table=loaded, columns=list(zip(types, casts, strict=True))))
+        size = max(1, _CELLS_A_STATEMENT // len(types))
+        for batch in local.stream(printed):
+            for start in range(0, batch.num_rows, size):
+                cells = [column.to_pylist() for column in batch.slice(start, size).columns]
+                literals = [_literals(dialect, *column) for column in zip(cells, casts, strict=True)]
+                values = Sql("),\n(".join(map(", ".join, zip(*literals, strict=True))))
+                yield render(dialect, "moving/insert", {"table": table, "values": values}) + ";\n\n"
+
+
+def _literals(dialect: Dialect, values: list[object], cast: Sql | None) -> list[str]:
+    if cast is not None:
+        return [render(dialect, "moving/cast", {"text": value, "type": cast}) for value in values]
+    return [str(value) if type(value) is int else dialect.quote(value) for value in values]
+
+
+def _commented(text: str) -> Sql:
+    """Users' text for a comment: on one line, with nothing that a client or Spark would act on."""
+    quoted = json.dumps(text, ensure_ascii=not text.isprintable())
+    return Sql(re.sub(r"[;'`$]|/(?=\*)", lambda found: f"\\u{ord(found[0]):04x}", quoted))
