@@ -1,0 +1,66 @@
+"""Real engines for the tests. In CI a missing one fails; elsewhere its tests are skipped."""
+
+import os
+from importlib.util import find_spec
+
+import duckdb
+import pytest
+
+import sqlfce
+from tests.engines.postgres_server import program_folder, start_postgres
+from tests.engines.sites import ENGINES, Site
+from tests.engines.spark_server import start_spark, why_no_spark
+
+
+def require(reason_it_is_missing):
+    if reason_it_is_missing:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason_it_is_missing)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """The server."""
+    require(find_spec("psycopg") is None and 'psycopg is not installed: pip install ".[postgres]"')
+    require(program_folder() is None and "PostgreSQL's initdb is not installed (Debian: postgresql)")
+    with start_postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def spark():
+    """The SparkSession. It ends with the module, so that another module can start a different one."""
+    require(why_no_spark())
+    with start_spark() as session:
+        yield session
+
+
+@pytest.fixture(scope="module")
+def duckdb_site():
+    with duckdb.connect(config={"threads": 1}) as connection:
+        yield Site("duckdb", sqlfce.connect(connection), connection.execute, connection.execute)
+
+
+@pytest.fixture(scope="module")
+def postgres_site(postgres):
+    import psycopg
+
+    with psycopg.connect(postgres.url(), autocommit=True) as connection:
+        connection.execute("CREATE SCHEMA conformance; SET search_path = conformance")
+        yield Site("postgres", sqlfce.connect(connection), connection.execute, connection.execute)
+        connection.execute("DROP SCHEMA conformance CASCADE")
+
+
+@pytest.fixture(scope="module")
+def spark_site(spark):
+    def run_script(script):
+        # Line breaks inside literals are escaped, so this ends statements and nothing else.
+        for statement in filter(str.strip, script.split(";\n")):
+            spark.sql(statement)
+
+    return Site("spark", sqlfce.connect(spark), spark.sql, run_script)
+
+
+@pytest.fixture(scope="module", params=ENGINES)
+def site(request):
+    """Each engine in turn."""
+    return request.getfixturevalue(f"{request.param}_site")
