@@ -1,8 +1,10 @@
 """Where Spark's SQL differs. No expression depends on the session's time zone or on ANSI mode."""
 
+import re
 from collections.abc import Mapping
 from typing import ClassVar
 
+from sqlfce._errors import UsageError
 from sqlfce._sql import Dialect
 from sqlfce._sql.dialect import OUTER_SPACES
 
@@ -69,3 +71,12 @@ class SparkDialect(Dialect):
 
     def text(self, value: str) -> str:
         return "'" + value.translate(_ESCAPES).replace(_SUBSTITUTION, _NO_SUBSTITUTION) + "'"
+
+
+def check_name(name: str) -> None:
+    """Of a table or schema; a column may have any name."""
+    if not re.fullmatch(r"\w+", name, re.ASCII):
+        raise UsageError(
+            f"Spark cannot store {name!r}: its tables and schemas, and so its models, "
+            "have names of the letters A to Z, digits and underscores; choose such a name"
+        )

@@ -1,0 +1,2 @@
+CACHE TABLE {{ table }}{% if select is defined %} AS
+{{ select }}{% endif %}

@@ -1,0 +1,9 @@
+-- placed, parts -> the user's rows, numbered from 1. No row leaves its partition, as it would for a window.
+{% if several %}
+SELECT /*+ BROADCAST(parts) */ parts.rows_before + placed.sqlfce_place + 1 AS sqlfce_row,
+    placed.* EXCEPT (sqlfce_part, sqlfce_place)
+FROM placed
+JOIN parts ON parts.part = placed.sqlfce_part
+{% else %}
+SELECT sqlfce_place + 1 AS sqlfce_row, * EXCEPT (sqlfce_part, sqlfce_place) FROM placed
+{% endif %}

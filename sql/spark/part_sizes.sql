@@ -1,0 +1,2 @@
+-- placed -> the rows in each file or partition.
+SELECT sqlfce_part, count(*) FROM placed GROUP BY sqlfce_part

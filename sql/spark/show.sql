@@ -1,0 +1,1 @@
+SHOW {{ kind }}{% if schema %} IN {{ schema }}{% endif %}

@@ -1,0 +1,268 @@
+"""The connection to Spark: the caller's session, or one of its own over Spark Connect."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import pyarrow
+from pyspark.errors import AnalysisException
+from pyspark.sql import DataFrame
+
+from sqlfce._engines.columns import Column
+from sqlfce._engines.engine import Engine, constants
+from sqlfce._engines.spark import connection, parquet, publishing, transfer
+from sqlfce._engines.spark.dialect import SparkDialect, check_name
+from sqlfce._engines.spark.scratch import Scratch, Scratchwork, scratchwork
+from sqlfce._engines.spark.types import family_of
+from sqlfce._errors import Error, UsageError, listing
+from sqlfce._sql import Name, Query, Sql, Table, query, step
+
+_ROUTINE_NAME = re.compile(r".*_(predict|explain|evidence)")
+
+
+class SparkEngine(Engine):
+    dialect = SparkDialect()
+    stages_steps = True
+
+    def __init__(
+        self,
+        target: Any,
+        *,
+        schema: str | None = None,
+        read_only: bool = False,
+        threads: int | None = None,
+        memory_limit: str | None = None,
+    ) -> None:
+        if threads is not None or memory_limit is not None:
+            raise UsageError("--threads and --memory-limit do not apply to Spark; size its executors instead")
+        self._borrowed = not isinstance(target, str)
+        if self._borrowed and not hasattr(target, "createDataFrame"):
+            raise UsageError(f"cannot connect to a {type(target).__name__}; pass the SparkSession")
+        if schema is not None:
+            check_name(schema)
+        label = "Spark" if self._borrowed else f"Spark at {connection.address(target)}"
+        super().__init__(label, schema, read_only)
+        self.session = target if self._borrowed else connection.connect(target)
+        self._in_process = "connect" not in type(self.session).__module__
+        self._scratch = Scratch(self.session)
+        self._numbered: dict[Table, Table] = {}
+
+    @contextmanager
+    def _session(self) -> Iterator[None]:
+        if self._in_process and self.session.sparkContext._jsc is None:
+            raise Error("the SparkSession has been stopped; connect with a new one")
+        with connection.translated(self.label):
+            self._scratch.follow_settings()
+            try:
+                yield
+            finally:
+                self._numbered.clear()
+
+    def close(self) -> None:
+        if not self._borrowed:
+            with suppress(Exception):
+                self.session.client.release_session()
+            self.session.client.close()
+
+    # Statements.
+
+    def _execute(self, sql: str) -> None:
+        with connection.read_as_written(self.session, sql):
+            if isinstance(sql, Scratchwork):
+                getattr(self._scratch, sql.action)(sql.table, sql.select and self.session.sql(str(sql.select)))
+            else:
+                self.session.sql(str(sql))
+
+    def _fetch(self, sql: str) -> list[tuple[Any, ...]]:
+        with connection.read_as_written(self.session, sql):
+            return list(map(tuple, self.session.sql(str(sql)).collect()))
+
+    def _arrow(self, sql: str) -> "pyarrow.Table":
+        with connection.read_as_written(self.session, sql):
+            return self.session.sql(str(sql)).toArrow()
+
+    def deliver(self, source: Query) -> "pyarrow.Table":
+        sql = self.select(source)
+        self._end_rehearsal([sql])
+        return self._arrow(sql)
+
+    def _stream(self, sql: str) -> "pyarrow.RecordBatchReader":
+        """The rows wait on the executors, and the driver holds one piece at a time."""
+        table = self._named("result")
+        marking = self.sql("spark/marked", select=Sql(sql))
+        self._execute(scratchwork(marking, "hold", table, marking))
+        runs = self._fetch(self.sql("spark/runs", table=table, size=transfer.ROWS_A_PIECE))
+        pieces = (
+            self._arrow(self.sql("spark/piece", table=table, first=first, last=last))
+            for first, last in transfer.ranges(runs)
+        )
+        head = next(pieces)
+        batches = (batch for piece in itertools.chain([head], pieces) for batch in piece.to_batches())
+        return pyarrow.RecordBatchReader.from_batches(head.schema, batches)
+
+    def _write_file(self, sql: Sql, path: Path, file_format: str) -> None:
+        transfer.write_file(self._stream(sql), path, file_format)
+
+    # Scratch objects.
+
+    def _named(self, hint: str) -> Table:
+        """For an object that is made at once, in a rehearsal too."""
+        return self.scratch_name(hint, self._scratch.drop)
+
+    def _temporary(self, kind: str, hint: str, select: Sql) -> Table:
+        def drop(table: Table) -> None:
+            self.execute(scratchwork(self.sql("engine/drop", kind=Sql("VIEW"), table=table), "drop", table))
+
+        table = self.scratch_name(hint, drop)
+        if kind == "TABLE":
+            text = self.sql("spark/cache", table=table, select=select)
+        else:
+            text = self.sql("engine/create", kind=Sql("TEMPORARY VIEW"), table=table, select=select)
+        self.execute(scratchwork(text, "hold" if kind == "TABLE" else "view", table, select))
+        return table
+
+    def append(self, table: Table, source: Query) -> None:
+        select = self.select(source)
+        self.execute(scratchwork(self.sql("engine/insert", table=table, select=select), "hold", table, select))
+
+    def constants(self, hint: str, columns: Mapping[str, type], rows: Sequence[Sequence[object]]) -> Table:
+        return self.view(query(constants(self.dialect, hint, columns, rows)))
+
+    def memory_bytes(self) -> int:
+        # Executors spill, so batches would only add statements.
+        return 1 << 62
+
+    # The user's rows.
+
+    def load(self, rows: "pyarrow.RecordBatchReader") -> Table:
+        table = self._named("loaded")
+        self._scratch.hold_all(table, transfer.frames_of(self.session, rows))
+        return table
+
+    def adopt(self, data: object) -> Table | None:
+        if isinstance(data, DataFrame):
+            return self._adopt_frame(data)
+        if not isinstance(data, str | os.PathLike):
+            return None
+        shares_disk = self._in_process and self.session.sparkContext.master.startswith("local")
+        frame = parquet.read_in_place(self.session, os.fsdecode(data), shares_disk)
+        if frame is None:
+            return None
+        if "sqlfce_row" in map(str.lower, frame.columns):
+            return self._adopt_frame(frame)
+        numbered = self._numbered_by_file(frame)
+        table = self.view(query(step("spark/in_order", table=numbered)))
+        self._numbered[table] = numbered
+        return table
+
+    def _adopt_frame(self, frame: Any) -> Table:
+        if frame.isStreaming:
+            raise UsageError("a streaming DataFrame has no end; score its batches with foreachBatch")
+        names = [name.strip().casefold() for name in frame.columns]
+        if twice := [name for name in frame.columns if names.count(name.strip().casefold()) > 1]:
+            raise Error(f"the data has columns of the same name, {listing(twice)}; rename one")
+        table = self._named("given")
+        self._scratch.view(table, frame)
+        if not self.session.catalog.tableExists(table.name):
+            frame.sparkSession.catalog.dropTempView(table.name)
+            raise UsageError("the DataFrame belongs to another session; pass its sparkSession to connect")
+        return table
+
+    def numbered(self, table: Table) -> Table:
+        """A row's number is its place in its file or partition, plus the rows in those before it."""
+        if table in self._numbered:
+            return self._numbered[table]
+        if not table.name.startswith(self._prefix) and self._is_parquet(table):
+            return self._numbered_by_file(self.session.table(str(self.dialect.quote(table))))
+        self._catch_up()
+        if not self._scratch.holds(table):
+            table = self.save(query(step("engine/all", named="copied", table=table)))
+        placed = step("spark/placed_in_partitions", named="placed", table=table)
+        return self._numbering(self.view(query(placed)))
+
+    def _is_parquet(self, table: Table) -> bool:
+        described = self._fetch(self.sql("spark/describe", table=table))
+        return any(row[0] == "Provider" and row[1].lower() == "parquet" for row in described)
+
+    def _numbered_by_file(self, frame: Any) -> Table:
+        # Spark reads the largest files first, so the order of reading is not the order of the rows.
+        table = self._named("placed")
+        marks = frame.metadataColumn("_metadata") if "_metadata" in frame.columns else frame["_metadata"]
+        columns = marks["file_path"].alias("sqlfce_part"), marks["row_index"].alias("sqlfce_place")
+        self._scratch.view(table, frame.select("*", *columns))
+        return self._numbering(table)
+
+    def _numbering(self, placed: Table) -> Table:
+        sizes = self.rows(query(step("spark/part_sizes"), placed=placed))
+        by_file = any(isinstance(part, str) for part, _ in sizes)
+        sizes.sort(key=lambda size: unquote(size[0]) if by_file else size[0])
+        before = itertools.accumulate((rows for _, rows in sizes), initial=0)
+        rows = [(part, earlier) for (part, _), earlier in zip(sizes, before, strict=False)]
+        parts = constants(self.dialect, "parts", {"part": str if by_file else int, "rows_before": int}, rows)
+        return self.view(query(parts, step("spark/numbered", several=len(rows) > 1), placed=placed))
+
+    # The catalog.
+
+    def columns(self, table: Table) -> list[Column]:
+        self._catch_up()
+        sql = self.sql("engine/all", table=table)
+        with connection.read_as_written(self.session, sql):
+            fields = self.session.sql(str(sql)).schema.fields
+        spelt = [(field.name, field.dataType.simpleString()) for field in fields]
+        return [Column(name, family_of(type_name), type_name) for name, type_name in spelt]
+
+    def _listed(self, kind: str, qualifiers: tuple[str, ...]) -> list[tuple[Any, ...]]:
+        schema = Table(qualifiers[-1], qualifiers[:-1]) if qualifiers else None
+        try:
+            return self._fetch(self.sql("spark/show", kind=Sql(kind), schema=schema))
+        except AnalysisException as error:
+            # No such schema, or a catalog that has no objects of this kind.
+            if re.search("NOT_FOUND|REQUIRES_SINGLE_PART|MISSING_CATALOG_ABILITY|not support", str(error)):
+                return []
+            raise
+
+    def relations(self, qualifiers: tuple[str, ...]) -> dict[str, str]:
+        # Temporary views are listed with every schema, but only a bare name reaches them.
+        return {
+            name: kind
+            for kind in ("TABLE", "VIEW")
+            for schema, name, _ in self._listed(kind + "S", qualifiers)
+            if schema or not qualifiers
+        }
+
+    def routines(self) -> dict[str, bool]:
+        def is_ours(name: str) -> bool:
+            described = self._fetch(self.sql("spark/describe_function", function=self.stored(name)))
+            return any("sqlfce_source" in line for (line,) in described)
+
+        listed = self._listed("USER FUNCTIONS", self.stored("").qualifiers)
+        names = [name.rpartition(".")[2].strip("`") for (name,) in listed if "." in name]
+        return {name: bool(_ROUTINE_NAME.fullmatch(name)) and is_ours(name) for name in names}
+
+    def stored(self, name: str) -> Table:
+        if name:
+            check_name(name)
+        return super().stored(name)
+
+    # Lasting changes.
+
+    def _transaction(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def publish(self, drop: Sequence[Table], create: Mapping[Table, Query], then: Sequence[Sql] = ()) -> None:
+        self.check_writable()
+        for table in create:
+            check_name(table.name)
+        present = {place: set(map(self.folded, self.relations(place))) for place in {t.qualifiers for t in drop}}
+        old = [table for table in drop if self.folded(table.name) in present[table.qualifiers]]
+        selects = {table: self.select(source) for table, source in create.items()}
+        steps, tidying = publishing.changes(self, f"{self._prefix}_{next(self._serial)}", old, selects, then)
+        if self.schema and any(table.qualifiers == (self.schema,) for table in create):
+            steps.insert(0, publishing.Change(self.sql("engine/create_schema", schema=Name(self.schema))))
+        self._end_rehearsal([*(change.statement for change in steps), *tidying])
+        publishing.carry_out(self._execute, steps, tidying)

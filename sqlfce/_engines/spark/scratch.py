@@ -1,0 +1,68 @@
+"""Spark has no temporary tables. One here is a temporary view of rows that the executors hold."""
+
+import functools
+from collections.abc import Iterable
+from typing import Any
+
+from sqlfce._engines.spark.dialect import SparkDialect
+from sqlfce._sql import Sql, Table
+from sqlfce._sql.templates import render
+
+
+class Scratchwork(Sql):
+    """A statement as `--sql` shows it, with what `Scratch` needs to carry it out."""
+
+    action: str  # a method of Scratch
+    table: Table
+    select: Sql | None
+
+
+def scratchwork(text: Sql, action: str, table: Table, select: Sql | None = None) -> Scratchwork:
+    statement = Scratchwork(text)
+    statement.action, statement.table, statement.select = action, table, select
+    return statement
+
+
+class Scratch:
+    def __init__(self, session: Any) -> None:
+        self._session = session
+        self._held: dict[Table, list[Any]] = {}
+        self._unshuffled = False
+
+    def follow_settings(self) -> None:
+        # A session that asks for one partition is spared its shuffles altogether.
+        self._unshuffled = self._session.conf.get("spark.sql.shuffle.partitions") == "1"
+
+    def holds(self, table: Table) -> bool:
+        return table in self._held
+
+    def view(self, table: Table, frame: Any) -> None:
+        # Dropping a view uncaches any equal plan, the caller's too. The filter makes this one differ.
+        frame.where("TRUE").createOrReplaceTempView(table.name)
+
+    def hold(self, table: Table, frame: Any) -> None:
+        """Compute the rows, and add them to the table.
+
+        The checkpoint cuts them off from their plan, which would otherwise double with every step that
+        is read twice. The cache measures them, so that later joins broadcast whatever is small.
+        """
+        self._held.setdefault(table, []).append(frame.localCheckpoint(eager=False))
+        self._show(table)
+
+    def hold_all(self, table: Table, frames: Iterable[Any]) -> None:
+        """Each frame is sent before the next is made."""
+        for frame in frames:
+            self._held.setdefault(table, []).append(frame.localCheckpoint(eager=True))
+        self._show(table)
+
+    def _show(self, table: Table) -> None:
+        whole = functools.reduce(lambda above, below: above.union(below), self._held[table])
+        (whole.coalesce(1) if self._unshuffled else whole).createOrReplaceTempView(table.name)
+        self._session.sql(render(SparkDialect(), "spark/cache", {"table": table}))
+
+    def drop(self, table: Table, frame: None = None) -> None:
+        self._session.catalog.dropTempView(table.name)
+        for piece in self._held.pop(table, ()):
+            # Spark frees a checkpoint when its driver collects garbage; only in process can it be told to.
+            if type(piece).__module__ == "pyspark.sql.classic.dataframe":
+                piece._jdf.logicalPlan().rdd().unpersist(False)
