@@ -6,7 +6,7 @@ FROM inline(arrays_zip(
 {% for type in types.values() %}
     {% set cells = rows | map(attribute=loop.index0) | list or [none] %}
     {% if type == TEXT %}
-    array({{ cells }})
+    `array`({{ cells }})
     {%- else %}
     split({{ list_text(cells)[1:-1] }}, ',')
     {%- endif %}{% if not loop.last %},{% endif %}

@@ -12,6 +12,7 @@ from sqlfce._sql.dialect import OUTER_SPACES
 _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\0": r"\u0000"})
 _SUBSTITUTION, _NO_SUBSTITUTION = "${", r"\u0024{"
 
+# `array` is quoted throughout: after the bare keyword, Spark reads a later >> as closing ARRAY<...>.
 _INSTANT = "unix_micros(TRY_CAST({0} AS TIMESTAMP)) / 1e6"
 _WALL_CLOCK = (
     "CAST(CAST(TRY_CAST({0} AS TIMESTAMP_NTZ) - TIMESTAMP_NTZ '1970-01-01' AS DECIMAL(20, 6)) AS DOUBLE)"
@@ -21,7 +22,7 @@ _CLOCK = (
     r"'^(?:INTERVAL \')?(-?)(?:([0-9]+) (?:days? )?)?([0-9]+):([0-9]+)(?::([0-9.]+))?(?:\' DAY TO SECOND)?$'"
 )
 _CLOCK_SECONDS = (
-    f"transform(array(split(regexp_replace({{0}}, {_CLOCK}, '$11 0$2 $3 $4 0$5'), ' ')), parts -> "
+    f"transform(`array`(split(regexp_replace({{0}}, {_CLOCK}, '$11 0$2 $3 $4 0$5'), ' ')), parts -> "
     "CASE WHEN size(parts) = 5 THEN CAST(TRY_CAST(parts[0] AS INT) * (TRY_CAST(parts[1] AS BIGINT) * 86400"
     " + TRY_CAST(parts[2] AS BIGINT) * 3600 + TRY_CAST(parts[3] AS BIGINT) * 60"
     " + TRY_CAST(parts[4] AS DECIMAL(12, 6))) AS DOUBLE) END)[0]"
@@ -52,8 +53,8 @@ class SparkDialect(Dialect):
         "xor": "({0} ^ {1})",
         "bit_count": "bit_count({0})",
         "by_code_point": "collate({0}, 'UTF8_BINARY')",
-        "position_in": "nullif(array_position(array({0}), {1}), 0)",
-        "unpivot": "inline(arrays_zip(array({0}), array({1}))) AS ({2}, {3})",
+        "position_in": "nullif(array_position(`array`({0}), {1}), 0)",
+        "unpivot": "inline(arrays_zip(`array`({0}), `array`({1}))) AS ({2}, {3})",
         # Spark's floor gives a BIGINT, and overflows.
         "has_fraction": "({0} % 1 <> 0)",
         "seconds": f"CASE WHEN typeof({{0}}) = 'timestamp' THEN {_INSTANT} ELSE {_WALL_CLOCK} END",
