@@ -5,7 +5,6 @@ whole pipeline too large to plan. So each function yields the statements that sc
 one, a kept step at a time, for a loop of EXECUTE IMMEDIATE to run.
 """
 
-import re
 from collections.abc import Sequence
 
 from sqlfce._encoding.cells import Cell
@@ -15,14 +14,15 @@ from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
 from sqlfce._routines.routines import Routines
 from sqlfce._scoring import pipelines
-from sqlfce._sql import Query, Sql, Table, query, step
+from sqlfce._sql import Name, Query, Sql, Table, query, step
 from sqlfce._sql.query import Part, needed, statement
 from sqlfce._sql.templates import render
 
 _DIALECT = SparkDialect()
 # Stand-ins for the arguments. No literal holds a NUL, since the dialect escapes it.
-_SOURCE, _RESULT, _MOST = "\0sqlfce_source\0", "\0sqlfce_result\0", "\0max_evidence\0"
-_ARGUMENT = re.compile("\0(sqlfce_source|sqlfce_result|max_evidence)\0")
+_SOURCE, _RESULT, _ID, _MOST = (
+    Sql(f"\0{name}\0") for name in ("sqlfce_source", "sqlfce_result", "id", "max_evidence")
+)
 
 
 def _sql(template: str, **context: object) -> Sql:
@@ -46,7 +46,7 @@ def _script(source: Query, checks: Query | None) -> list[str]:
         if part.name == "source" and checks is not None:
             making.append(statement(_DIALECT, [*inline, *checks.parts(_DIALECT)], {}))
     select = statement(_DIALECT, [*inline, last], source.inputs)
-    making.append(_sql("engine/create", kind=Sql("TABLE"), table=Sql(_RESULT), select=select))
+    making.append(_sql("engine/create", kind=Sql("TABLE"), table=_RESULT, select=select))
     # A run that failed has left its tables behind.
     return [*dropping, *making, *dropping]
 
@@ -59,12 +59,13 @@ class _Scripts(Routines):
         verbs = [
             pipelines.predictions(fitted, scoring, kept=None),
             pipelines.contributions(fitted, scoring, cells),
-            pipelines.evidence(fitted, scoring, Sql(_MOST)),
+            pipelines.evidence(fitted, scoring, _MOST),
         ]
         return [
             _sql(
                 "routines/spark_function",
                 function=Table(name, qualifiers),
+                has_id=not name.endswith("_predict"),
                 max_evidence=pipelines.DEFAULT_EVIDENCE if name.endswith("_evidence") else None,
                 statements=[_pieces(text) for text in _statements(fitted, pipeline, cells)],
             )
@@ -82,11 +83,13 @@ def _statements(fitted: Fitted, pipeline: pipelines.Pipeline | None, cells: Sequ
     as_text = step("routines/spark_texts", named="texts", cells=cells)
     first, *rest = pipeline.whole(fitted, cells)
     steps = [
-        step("routines/spark_source", named="source", keep=True, table=Sql(_SOURCE)),
+        step("routines/spark_source", named="source", keep=True, table=_SOURCE),
         as_text,
         step("routines/spark_within", named=first.name, select=query(first).sql(_DIALECT)),
         *rest,
     ]
+    if pipeline.present.name != "predictions":
+        steps.append(step("routines/spark_identified", explained=Name(pipeline.present.name), id=_ID))
     unreadable = query(step("encode/unreadable", cells=parsed)).sql(_DIALECT)
     checks = query(
         as_text,
@@ -101,7 +104,7 @@ def _statements(fitted: Fitted, pipeline: pipelines.Pipeline | None, cells: Sequ
 
 def _pieces(text: str) -> list[str]:
     """Literal text and arguments, in turn."""
-    return [Sql(piece) if place % 2 else str(piece) for place, piece in enumerate(_ARGUMENT.split(text))]
+    return [Sql(piece) if place % 2 else str(piece) for place, piece in enumerate(text.split("\0"))]
 
 
 ROUTINES = _Scripts()

@@ -74,7 +74,9 @@ class SparkEngine(Engine):
     def _execute(self, sql: str) -> None:
         with connection.read_as_written(self.session, sql):
             if isinstance(sql, Scratchwork):
-                getattr(self._scratch, sql.action)(sql.table, sql.select and self.session.sql(str(sql.select)))
+                getattr(self._scratch, sql.action)(
+                    sql.table, sql.select and self.session.sql(str(sql.select))
+                )
             else:
                 self.session.sql(str(sql))
 
@@ -128,7 +130,9 @@ class SparkEngine(Engine):
 
     def append(self, table: Table, source: Query) -> None:
         select = self.select(source)
-        self.execute(scratchwork(self.sql("engine/insert", table=table, select=select), "hold", table, select))
+        self.execute(
+            scratchwork(self.sql("engine/insert", table=table, select=select), "hold", table, select)
+        )
 
     def constants(self, hint: str, columns: Mapping[str, type], rows: Sequence[Sequence[object]]) -> Table:
         return self.view(query(constants(self.dialect, hint, columns, rows)))
@@ -258,7 +262,9 @@ class SparkEngine(Engine):
         self.check_writable()
         for table in create:
             check_name(table.name)
-        present = {place: set(map(self.folded, self.relations(place))) for place in {t.qualifiers for t in drop}}
+        present = {
+            place: set(map(self.folded, self.relations(place))) for place in {t.qualifiers for t in drop}
+        }
         old = [table for table in drop if self.folded(table.name) in present[table.qualifiers]]
         selects = {table: self.select(source) for table, source in create.items()}
         steps, tidying = publishing.changes(self, f"{self._prefix}_{next(self._serial)}", old, selects, then)
