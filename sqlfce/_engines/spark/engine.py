@@ -90,7 +90,7 @@ class SparkEngine(Engine):
 
     def deliver(self, source: Query) -> "pyarrow.Table":
         sql = self.select(source)
-        self._end_rehearsal([sql])
+        self.end_rehearsal([sql])
         return self._arrow(sql)
 
     def _stream(self, sql: str) -> "pyarrow.RecordBatchReader":
@@ -270,5 +270,5 @@ class SparkEngine(Engine):
         steps, tidying = publishing.changes(self, f"{self._prefix}_{next(self._serial)}", old, selects, then)
         if self.schema and any(table.qualifiers == (self.schema,) for table in create):
             steps.insert(0, publishing.Change(self.sql("engine/create_schema", schema=Name(self.schema))))
-        self._end_rehearsal([*(change.statement for change in steps), *tidying])
+        self.end_rehearsal([*(change.statement for change in steps), *tidying])
         publishing.carry_out(self._execute, steps, tidying)
