@@ -1,0 +1,10 @@
+-- scored -> for each predicted class: its rows, and how many of them were tied or had a value that
+-- was missing, unseen or out of range.
+SELECT
+    winner, count(*),
+    count(CASE WHEN tied THEN 1 END),
+    count(CASE WHEN n_missing > 0 THEN 1 END),
+    count(CASE WHEN n_unseen > 0 THEN 1 END),
+    count(CASE WHEN n_out_of_range > 0 THEN 1 END)
+FROM scored
+GROUP BY winner

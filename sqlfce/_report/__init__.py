@@ -1,0 +1,47 @@
+"""The report: one HTML page about a model and its answers. The engine counts; Python draws."""
+
+import os
+from pathlib import Path
+
+from sqlfce._engines import Engine
+from sqlfce._errors import UsageError, require
+from sqlfce._methods.fitted import Fitted
+from sqlfce._output import PathLike, checked_path, refuse_overwriting, whole_file
+from sqlfce._reading import ReadOptions
+from sqlfce._report.answers import answers_on
+from sqlfce._report.attributes import worth_of_attributes
+from sqlfce._report.tree import tree_of
+from sqlfce._scoring.batches import open_input
+from sqlfce._sql import query, step
+
+
+def write_report(
+    engine: Engine,
+    fitted: Fitted,
+    model: str,
+    data: object,
+    reading: ReadOptions,
+    out: PathLike,
+    replace: bool,
+) -> None:
+    # The extension also keeps --replace from turning a database or a data file into a page.
+    if Path(out).suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"--out {os.fspath(out)!r} must end in .html")
+    path = checked_path(out, replace)
+    require("matplotlib", "report")
+    answers = None
+    if data is not None:
+        given = open_input(engine, fitted, data, reading, labelled=None)
+        refuse_overwriting(path, given.source.files)
+        answers = answers_on(engine, fitted, given)
+    engine.progress("Describing the model", 0, 0)
+    tree, worth = tree_of(engine, fitted), worth_of_attributes(engine, fitted)
+    # A verb run with `sql=True` ends at its first delivery, and so before the page is written.
+    engine.deliver(query(step("engine/count", table=fitted.tables["classes"])))
+
+    from sqlfce._report.page import render
+
+    engine.progress("Drawing", 0, 0)
+    page = render(model, fitted, worth, tree, answers)
+    with whole_file(path) as partial:
+        partial.write_text(page, encoding="utf-8")

@@ -1,0 +1,80 @@
+"""Scores the data once, and sums up the answers."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlfce._engines import Engine
+from sqlfce._errors import Error
+from sqlfce._evaluation.results import Evaluation
+from sqlfce._evaluation.verbs import drift, evaluation_of, labelled_answers
+from sqlfce._methods.fitted import Fitted
+from sqlfce._reading import Source
+from sqlfce._report.doubts import Doubt, least_certain
+from sqlfce._report.trust import Band, bands_of
+from sqlfce._scoring.batches import Input
+from sqlfce._scoring.verbs import batches_for
+from sqlfce._sql import query, step
+
+
+@dataclass(frozen=True)
+class Answers:
+    source: str
+    rows: int
+    predicted: Mapping[int, int]  # rows by class
+    tied: int  # rows, as are the next three
+    with_missing: int
+    with_unseen: int
+    with_out_of_range: int
+    evaluation: Evaluation | None  # if any row has a class
+    by_jdcn: Sequence[Band]  # empty if the method has no JDCN
+    by_margin: Sequence[Band]
+    drift: Sequence[Mapping[str, Any]]  # the rows of the verb, each with `by_chance`
+    doubts: Sequence[Doubt]
+
+
+def answers_on(engine: Engine, fitted: Fitted, given: Input) -> Answers:
+    batches = batches_for(engine, fitted, given)
+    if not batches.row_count:
+        raise Error(f"{given.source.label} has no rows; leave DATA out for a page about the model alone")
+    scored = batches.scored()
+    engine.progress("Measuring", 0, 0)
+    evaluation, judged = None, scored
+    if given.class_cell and engine.count(labelled := labelled_answers(engine, fitted, given, scored)):
+        evaluation, judged = evaluation_of(engine, fitted, given, labelled), labelled
+    by_jdcn, by_margin = bands_of(engine, fitted, judged, labelled=evaluation is not None)
+    predicted = engine.rows(query(step("report/predicted"), scored=scored))
+    _, _, tied, missing, unseen, outside = map(sum, zip(*predicted, strict=True))
+    return Answers(
+        source=_name_of(given.source),
+        rows=batches.row_count,
+        predicted={winner: rows for winner, rows, *_ in predicted},
+        tied=tied,
+        with_missing=missing,
+        with_unseen=unseen,
+        with_out_of_range=outside,
+        evaluation=evaluation,
+        by_jdcn=by_jdcn,
+        by_margin=by_margin,
+        drift=_drift(engine, fitted, given, batches.row_count),
+        doubts=least_certain(engine, fitted, given, scored),
+    )
+
+
+def _drift(engine: Engine, fitted: Fitted, given: Input, rows: int) -> list[dict[str, Any]]:
+    """`by_chance` is the mean distance of two samples of one population, by the normal approximation."""
+    found = engine.stream(drift(engine, fitted, given)).read_all().to_pylist()
+    spreads = dict(
+        engine.rows(query(step("report/spreads", training_rows=fitted.row_count), **fitted.tables))
+    )
+    scale = math.sqrt((1 / rows + 1 / fitted.row_count) / (2 * math.pi))
+    return [row | {"by_chance": min(1.0, scale * spreads[row["attribute"]])} for row in found]
+
+
+def _name_of(source: Source) -> str:
+    """Without folders: the page may be sent to people who have no business with them."""
+    if not source.files:
+        return source.label
+    first, more = source.files[0].name, len(source.files) - 1
+    return f"{first} and {more:,} more" if more else first

@@ -1,0 +1,83 @@
+"""What each attribute is worth: its importance to the model, and its dependency degree in training."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import ClassVar
+
+from sqlfce._engines import Engine
+from sqlfce._methods import importances, method_named
+from sqlfce._methods.fitted import Fitted
+from sqlfce._rough.crisp import Crisp
+from sqlfce._rough.keys import Keys
+from sqlfce._sql import query, step
+
+_MOST_ATTRIBUTES = 20
+_TOLERANT_BETA = Fraction(95, 100)
+
+
+@dataclass(frozen=True)
+class AttributeWorth:
+    name: str
+    importance: float
+    information: float
+    gamma: float
+    significance: float
+
+
+@dataclass(frozen=True)
+class Worth:
+    groups: ClassVar[int] = 5
+
+    attributes: Sequence[AttributeWorth]  # the most important, in order
+    gamma: float  # of all attributes together
+    tolerant_gamma: float
+    is_grouped: bool  # whether some attribute's bins were merged into `groups`
+
+
+def worth_of_attributes(engine: Engine, fitted: Fitted) -> Worth:
+    ranked = importances(engine, fitted)[:_MOST_ATTRIBUTES]
+    ids = {a.name: a.id for a in fitted.attributes}
+    starts = _group_starts(engine, fitted)
+    keying = query(
+        step("report/coarse_codes", named="codes", attributes=fitted.attributes, starts=starts),
+        step("rough/keyed", keys=Keys(fitted.attributes), carried=["class_id", "row_count"]),
+        **fitted.tables,
+    )
+    measure = Crisp(engine, fitted.attributes, Fraction(1), engine.save(keying))
+    gamma = measure.gamma(measure.everything)
+    alone = measure.gammas([frozenset({ids[name]}) for name, _, _ in ranked])
+    without = measure.gammas([measure.everything - {ids[name]} for name, _, _ in ranked])
+    return Worth(
+        [
+            AttributeWorth(*importance, float(own), float(gamma - rest))
+            for importance, own, rest in zip(ranked, alone, without, strict=True)
+        ],
+        float(gamma),
+        float(measure.gamma_with(_TOLERANT_BETA)),
+        bool(starts),
+    )
+
+
+def _group_starts(engine: Engine, fitted: Fitted) -> dict[int, list[int]]:
+    """The first code of each group of bins, for a method that takes no --bins and cuts numbers finely.
+
+    In so many bins nearly every row is alone, and γ would be 1 whatever the classes.
+    """
+    fine = [a.id for a in fitted.attributes if len(a.edges) >= Worth.groups]
+    if not fine or "bins" in method_named(fitted.method).options:
+        return {}
+    bins = defaultdict(list)
+    for attribute_id, code, rows in engine.rows(query(step("report/code_rows", ids=fine), **fitted.tables)):
+        bins[attribute_id].append((code, rows))
+    starts = {}
+    for attribute_id, counted in bins.items():
+        total, below = sum(rows for _, rows in counted), 0
+        first_codes: dict[int, int] = {}
+        for code, rows in counted:
+            # A bin goes to the group that its middle row falls in.
+            first_codes.setdefault(Worth.groups * (2 * below + rows) // (2 * total), code)
+            below += rows
+        starts[attribute_id] = list(first_codes.values())
+    return starts

@@ -1,0 +1,157 @@
+"""The page's charts, as inline SVG.
+
+No text of the user's reaches matplotlib, which would read `$` as mathematics and lack most of the
+world's letters. Names stand in the HTML around a chart.
+"""
+
+import io
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import matplotlib.style
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
+
+from sqlfce._methods.fitted import Trial
+from sqlfce._report.tree import Terms
+from sqlfce._report.trust import Band
+
+# Stand-ins for the style sheet's colours, which differ between light and dark.
+_INK, _MUTED, _LINE, _ACCENT, _BAR, _CARD = (f"#01020{n}" for n in range(6))
+_VARIABLES = {_INK: "ink", _MUTED: "muted", _LINE: "line", _ACCENT: "accent", _BAR: "bar", _CARD: "card"}
+_STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "sqlfce",
+    "font.size": 10,
+    "text.color": _INK,
+    "axes.labelcolor": _MUTED,
+    "axes.edgecolor": _LINE,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.spines.left": False,
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "axes.axisbelow": True,
+    "grid.color": _LINE,
+    "xtick.color": _LINE,
+    "xtick.labelcolor": _MUTED,
+    "ytick.labelcolor": _MUTED,
+    "ytick.left": False,
+    "savefig.transparent": True,
+}
+_WIDTH = 4.6  # inches; its text is still legible when it shrinks to fit a phone
+_STYLE_LOCK = threading.Lock()  # matplotlib's settings are global
+
+
+@contextmanager
+def _figure(height: float, width: float = _WIDTH) -> Iterator[Figure]:
+    with _STYLE_LOCK, matplotlib.style.context(["default", _STYLE]):
+        yield Figure(figsize=(width, height))
+
+
+def _svg(figure: Figure) -> Markup:
+    text = io.StringIO()
+    figure.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
+    svg = text.getvalue()
+    box = re.findall(r'viewBox="[^"]*"', svg)[0]
+    body = svg[svg.index("</defs>") + len("</defs>") :]
+    # The page has one font, and its groups need no names, which would repeat from chart to chart.
+    body = re.sub(r"""<g id="[^"]*"|font-family: [^;"]*;?""", lambda m: "<g" if m[0][0] == "<" else "", body)
+    body = re.sub(r"#01020\d\b", lambda m: f"var(--{_VARIABLES[m[0]]})", body)
+    body = re.sub(r"(\.\d\d)\d+(?![^<]*</text>)", r"\1", re.sub(r"\s+", " ", body))
+    return Markup(f'<svg {box} aria-hidden="true">{body}')
+
+
+def _percent_axis(axes: Axes, lowest: float, highest: float) -> None:
+    room = max(highest - lowest, 0.06) * 0.12
+    axes.set_ylim(max(lowest - room, -0.03), min(highest + room, 1 + room / 2))
+    bottom, top = (100 * limit for limit in axes.get_ylim())
+    ticks = MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1).tick_values(bottom, top)
+    axes.set_yticks([tick / 100 for tick in ticks if max(0, bottom) <= tick <= min(100, top)])
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+def accuracy_by_bins(trials: Sequence[Trial]) -> Markup:
+    ks, accuracies = [int(t.choice) for t in trials], [t.accuracy for t in trials]
+    with _figure(2.6) as figure:
+        axes = figure.add_axes((0.11, 0.18, 0.87, 0.72))
+        axes.plot(ks, accuracies, "o-", color=_ACCENT, markerfacecolor=_CARD, markersize=5)
+        for k, trial in zip(ks, trials, strict=True):
+            if trial.chosen:
+                axes.plot(k, trial.accuracy, "o", color=_ACCENT, markersize=8, clip_on=False)
+                place = {"xytext": (0, 9), "textcoords": "offset points", "ha": "center", "weight": "bold"}
+                axes.annotate(f"{trial.accuracy:.1%}", (k, trial.accuracy), **place)  # type: ignore[arg-type]
+        axes.set(xticks=ks, xlabel="bins, k", xlim=(min(ks) - 0.6, max(ks) + 0.6))
+        _percent_axis(axes, min(accuracies), max(accuracies))
+        return _svg(figure)
+
+
+def trust(bands: Sequence[Band], overall: float | None, is_margin: bool) -> Markup:
+    """The rows in each band and, with an `overall` accuracy to compare, each band's own above them."""
+    if is_margin:
+        middles, width = [(b.low + 0.5) / 10 for b in bands], 0.1
+    else:
+        width = bands[-1].high - bands[-1].low + 1
+        middles = [b.high - (width - 1) / 2 for b in bands]
+    with _figure(2.3 if overall is None else 3.3) as figure:
+        counts = figure.add_axes((0.16, 0.2, 0.79, 0.75) if overall is None else (0.16, 0.14, 0.79, 0.2))
+        counts.bar(middles, [b.rows for b in bands], width * 0.8, color=_BAR)
+        counts.yaxis.set_major_locator(MaxNLocator(4 if overall is None else 2, integer=True))
+        counts.yaxis.set_major_formatter(EngFormatter(sep=""))
+        counts.set(ylabel="rows", xlabel="margin" if is_margin else "highest JDCN")
+        counts.yaxis.set_label_coords(-0.15, 0.5)
+        if is_margin:
+            counts.set_xlim(0, 1)
+            counts.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        else:
+            counts.set_xlim(middles[0] - 0.7 * width, middles[-1] + 0.7 * width)
+            counts.xaxis.set_major_locator(
+                MaxNLocator(8 if middles[-1] < 100 else 5, integer=True, min_n_ticks=1)
+            )
+        if overall is not None:
+            axes = figure.add_axes(
+                (0.16, 0.41, 0.79, 0.56), xlim=counts.get_xlim(), xticks=[], ylabel="accuracy"
+            )
+            lows, highs = zip(*(b.interval for b in bands), strict=True)
+            axes.axhline(overall, color=_MUTED, linewidth=0.9, linestyle=(0, (4, 3)))
+            axes.vlines(middles, lows, highs, color=_ACCENT, alpha=0.25, linewidth=5)
+            axes.plot(middles, [b.accuracy for b in bands], "o-", color=_ACCENT, markersize=5, clip_on=False)
+            axes.spines.bottom.set_visible(False)
+            axes.yaxis.set_label_coords(-0.15, 0.5)
+            _percent_axis(axes, min(lows), max(highs))
+        return _svg(figure)
+
+
+def fuzzy_terms(terms: Terms) -> Markup:
+    """The outer terms stay at 1 beyond their centres; a fifth of the span shows that."""
+    # Halved first, so that the span of two huge numbers is finite.
+    halved = [centre / 2 for centre in terms.centres]
+    places = [(centre - halved[0]) / (halved[-1] - halved[0] or 1) for centre in halved]
+    with _figure(1.7, 3.4) as figure:
+        axes = figure.add_axes((0.08, 0.16, 0.9, 0.8), xlim=(-0.2, 1.2), ylim=(0, 1.04), yticks=[0, 1])
+        for term in range(len(places)):
+            heights = [float(term == other) for other in range(len(places))]
+            outline = [-0.2, *places, 1.2], [heights[0], *heights, heights[-1]]
+            colour = f"#0103{term:02d}"
+            axes.fill_between(*outline, color=colour, alpha=0.14, linewidth=0)
+            axes.plot(*outline, color=colour)
+        labels = [terms.attribute.show(centre).split(" ")[0] for centre in terms.centres]
+        if terms.attribute.value_type == "number":
+            labels = [f"{centre:.5g}" for centre in terms.centres]
+        axes.set_xticks(places, _uncrowded(places, labels))
+        return Markup(re.sub(r"#01030(\d)\b", lambda m: f"var(--t{m[1]})", _svg(figure)))
+
+
+def _uncrowded(places: Sequence[float], labels: Sequence[str]) -> list[str]:
+    """Blanks a label that would run into the one before it."""
+    kept, end = [], -1.0
+    for place, label in zip(places, labels, strict=True):
+        reach = 0.02 * len(label)
+        fits = place - reach > end
+        kept.append(label if fits else "")
+        end = place + reach if fits else end
+    return kept

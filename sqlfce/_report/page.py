@@ -1,0 +1,93 @@
+"""Renders the page from the templates in html/. Every text that reaches them is escaped."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from sqlfce._methods.fitted import Fitted, Trial
+from sqlfce._report import charts, trust
+from sqlfce._report.answers import Answers
+from sqlfce._report.attributes import Worth
+from sqlfce._report.confusion import confusion_of
+from sqlfce._report.tree import Tree
+from sqlfce._results import printable
+
+_LONGEST_NAME = 80
+_COLOURS = 8
+
+
+def render(model: str, fitted: Fitted, worth: Worth, tree: Tree | None, answers: Answers | None) -> str:
+    trials: dict[str, list[Trial]] = defaultdict(list)
+    for trial in fitted.trials:
+        trials[trial.setting].append(trial)
+    evaluation = answers.evaluation if answers else None
+    # The commonest classes get the colours, and keep them from page to page.
+    commonest = sorted(fitted.target.classes, key=lambda c: -c.row_count)[:_COLOURS]
+    return (
+        _environment()
+        .get_template("page.html")
+        .render(
+            model=model,
+            fitted=fitted,
+            classes=fitted.target.classes,
+            colours={class_id: n for n, class_id in enumerate(sorted(c.id for c in commonest))},
+            trials=dict(trials),
+            worth=worth,
+            tree=tree,
+            answers=answers,
+            evaluation=evaluation,
+            confusion=confusion_of(evaluation) if evaluation else None,
+        )
+    )
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("html")),
+        undefined=jinja2.StrictUndefined,
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(text=_text, short=_short, percent=_percent, count=_count, width=_width)
+    environment.globals.update(charts=charts, halves=trust.halves, largest=_largest)
+    return environment
+
+
+def _short(value: object, longest: int = _LONGEST_NAME) -> str:
+    text = str(value)
+    return printable(text if len(text) <= longest else text[: longest - 1] + "…")
+
+
+def _text(value: object, longest: int = _LONGEST_NAME) -> Markup:
+    """The user's text, isolated so that right-to-left script cannot reorder the words around it."""
+    return Markup("<bdi>{}</bdi>").format(_short(value, longest))
+
+
+def _percent(share: float | None) -> str:
+    """Only none reads 0%, and only all 100%."""
+    if share is None:
+        return "–"
+    share = round(share, 9)
+    if share in (0, 1):
+        return f"{share:.0%}"
+    return "<0.1%" if share < 0.0005 else ">99.9%" if share >= 0.9995 else f"{share:.1%}"
+
+
+def _count(number: int, noun: str = "", plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}" if noun else f"{number:,}"
+
+
+def _width(amount: float, whole: float = 1.0) -> str:
+    return f"{100 * min(1.0, max(0.0, amount / whole)) if whole else 0:.3g}%"
+
+
+def _largest(items: Sequence[object], sizes: Sequence[float], most: int) -> list[object]:
+    """The `most` items with the largest sizes, in the order that they have."""
+    places = sorted(range(len(items)), key=lambda place: -sizes[place])[:most]
+    return [items[place] for place in sorted(places)]

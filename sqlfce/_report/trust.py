@@ -1,0 +1,72 @@
+"""When to trust a prediction: accuracy by the highest JDCN, and by the winner's margin."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from sqlfce._engines import Engine
+from sqlfce._methods.fitted import Fitted
+from sqlfce._sql import Table, query, step
+
+_MOST_BANDS = 16
+_Z = 1.959964  # for 95%
+_DOUBTFUL_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class Band:
+    """The rows whose level is from `low` to `high`, both included."""
+
+    low: int
+    high: int
+    rows: int
+    right: int
+
+    @property
+    def accuracy(self) -> float:
+        return self.right / self.rows
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's, which stays honest with few rows and at 100%."""
+        centre = (self.right + _Z**2 / 2) / (self.rows + _Z**2)
+        reach = _Z * math.sqrt(self.right * (1 - self.accuracy) + _Z**2 / 4) / (self.rows + _Z**2)
+        return max(0.0, centre - reach), min(1.0, centre + reach)
+
+
+def bands_of(engine: Engine, fitted: Fitted, scored: Table, labelled: bool) -> tuple[list[Band], list[Band]]:
+    """By JDCN, and by tenth of the margin."""
+    margins = step("report/margins", classes=fitted.target.classes)
+    levels = engine.rows(query(margins, step("report/levels", labelled=labelled), scored=scored))
+    return (
+        _banded([(jdcn, rows, right) for jdcn, _, rows, right in levels if jdcn is not None]),
+        _banded([(tenth, rows, right) for _, tenth, rows, right in levels]),
+    )
+
+
+def _banded(levels: Sequence[tuple[int, int, int]]) -> list[Band]:
+    """Bands of equal width that count down from the highest level, ascending; empty ones are left out."""
+    if not levels:
+        return []
+    lowest, highest = min(levels)[0], max(levels)[0]
+    width = (highest - lowest) // _MOST_BANDS + 1
+    rows: Counter[int] = Counter()
+    right: Counter[int] = Counter()
+    for level, its_rows, its_right in levels:
+        top = highest - (highest - level) // width * width
+        rows[top] += its_rows
+        right[top] += its_right
+    return [Band(max(0, top - width + 1), top, rows[top], right[top]) for top in sorted(rows)]
+
+
+def halves(bands: Sequence[Band]) -> tuple[Band, Band] | None:
+    """The lowest fifth of the rows, as nearly as the bands allow, and the rest."""
+    total = sum(band.rows for band in bands)
+    splits = [(_merged(bands[:cut]), _merged(bands[cut:])) for cut in range(1, len(bands))]
+    return min(splits, key=lambda split: abs(split[0].rows / total - _DOUBTFUL_SHARE), default=None)
+
+
+def _merged(bands: Iterable[Band]) -> Band:
+    lows, highs, rows, right = zip(*((b.low, b.high, b.rows, b.right) for b in bands), strict=True)
+    return Band(min(lows), max(highs), sum(rows), sum(right))
