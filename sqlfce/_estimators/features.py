@@ -1,0 +1,104 @@
+"""scikit-learn's X and y as one table that the verbs read, with text and missing values as they are."""
+
+import numbers
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow
+from numpy.typing import NDArray
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_consistent_length, column_or_1d, validate_data
+
+from sqlfce import _options
+from sqlfce._errors import UsageError
+from sqlfce._reading import folded
+
+_COLUMN_LISTS = ("categorical", "numeric", "ignore")
+_COLUMN_MAPPINGS = ("bins", "cuts", "terms", "weights")
+
+
+def is_frame(X: object) -> bool:
+    return hasattr(X, "columns") and hasattr(X, "shape")
+
+
+def checked_features(estimator: Any, X: Any, *, reset: bool) -> Any:
+    """A frame as it is, anything else as a matrix; the names and their number are noted or checked."""
+    if not is_frame(X) or 0 in X.shape:
+        matrix = check_array(X, dtype=None, ensure_all_finite=False, estimator=estimator, input_name="X")
+        # numpy turns the numbers and NaN of a list into text if one cell is text.
+        X = np.array(X, dtype=object) if isinstance(X, list | tuple) and matrix.dtype.kind == "U" else matrix
+    return validate_data(estimator, X, reset=reset, skip_check_array=True)
+
+
+def checked_classes(estimator: Any, X: Any, y: Any) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """The classes in ascending order, and the place of each row's among them."""
+    if y is None:
+        raise ValueError(f"{type(estimator).__name__} requires y to be passed, but the target y is None")
+    y = column_or_1d(y, warn=True)
+    if y.dtype == object and pyarrow.array(y, from_pandas=True).null_count:
+        raise ValueError("y has missing values; leave out the rows without a class")
+    y = check_array(y, ensure_2d=False, dtype=None, estimator=estimator, input_name="y")
+    check_consistent_length(X, y)
+    check_classification_targets(y)
+    return np.unique(y, return_inverse=True)
+
+
+def feature_names(estimator: Any) -> list[str]:
+    unnamed = (f"x{place}" for place in range(estimator.n_features_in_))
+    return list(getattr(estimator, "feature_names_in_", unnamed))
+
+
+def not_ignored(names: list[str], ignore: _options.Names | None) -> list[str]:
+    ignored = set(map(folded, _options.names("ignore", ignore)))
+    return [name for name in names if folded(name) not in ignored]
+
+
+def target_name(names: list[str]) -> str:
+    target, taken = "y", set(map(folded, names))
+    while target in taken:
+        target += "_"
+    return target
+
+
+def as_table(X: Any, names: list[str], classes: NDArray[np.intp] | None = None) -> object:
+    added = {} if classes is None else {target_name(names): classes}
+    if hasattr(X, "iloc"):
+        # A named index would be read as a column.
+        return X.set_axis(names, axis=1).reset_index(drop=True).assign(**added)
+    columns = pyarrow.table(X).columns if is_frame(X) else [_column(values) for values in X.T]
+    return pyarrow.table([*columns, *added.values()], names=[*names, *added])
+
+
+def _column(values: NDArray[Any]) -> pyarrow.Array:
+    try:
+        column = pyarrow.array(values, from_pandas=True)
+        if not pyarrow.types.is_nested(column.type):
+            return column
+    except (pyarrow.ArrowException, OverflowError, TypeError):
+        pass
+    return pyarrow.array([None if _is_missing(value) else str(value) for value in values], pyarrow.string())
+
+
+def _is_missing(value: object) -> bool:
+    return bool(pyarrow.array([value], from_pandas=True).null_count) if not isinstance(value, int) else False
+
+
+def by_name(options: Mapping[str, Any], names: list[str]) -> dict[str, Any]:
+    """The options, with each column that is given by its position under its name."""
+
+    def named(option: str, column: object) -> object:
+        if not isinstance(column, numbers.Integral):
+            return column
+        if isinstance(column, bool) or not -len(names) <= int(column) < len(names):
+            raise UsageError(f"{option} takes names, or positions from 0 to {len(names) - 1}, not {column!r}")
+        return names[int(column)]
+
+    renamed = dict(options)
+    for option, given in options.items():
+        if option in _COLUMN_MAPPINGS and isinstance(given, Mapping):
+            renamed[option] = {named(option, column): value for column, value in given.items()}
+        elif option in _COLUMN_LISTS and not isinstance(given, str | None):
+            columns = [given] if isinstance(given, numbers.Integral) else given
+            renamed[option] = [named(option, c.item() if isinstance(c, np.generic) else c) for c in columns]
+    return renamed

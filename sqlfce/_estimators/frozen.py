@@ -1,0 +1,55 @@
+"""A model outside any database: its versioned tables, each as the bytes of an Arrow stream."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+
+import pyarrow
+
+from sqlfce._api.model import Model
+from sqlfce._encoding.preparing import prepare
+from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._options import Recipe, whole_number
+from sqlfce._sql import query, step
+from sqlfce._storage import catalog, writing
+from sqlfce._training.fitting import fit, warn_of_unused_options
+
+_MODEL = "model"
+
+
+def _in_memory(threads: int | None, memory_limit: str | None) -> closing[DuckDBEngine]:
+    threads = None if threads is None else whole_number("threads", threads, 1)
+    return closing(DuckDBEngine(threads=threads, memory_limit=memory_limit))
+
+
+def train(
+    data: object, target: str, recipe: Recipe, threads: int | None, memory_limit: str | None
+) -> dict[str, bytes]:
+    """The tables that `Database.train` would store, by part."""
+    warn_of_unused_options(recipe)
+    with _in_memory(threads, memory_limit) as engine, engine.verb():
+        fitted = fit(engine, prepare(engine, data, target, recipe, {}).training, recipe)
+        parts = writing.contents(engine.dialect, fitted)
+        return {part: _as_bytes(engine.deliver(rows)) for part, rows in parts.items()}
+
+
+def _as_bytes(table: pyarrow.Table) -> bytes:
+    sink = pyarrow.BufferOutputStream()
+    options = pyarrow.ipc.IpcWriteOptions(compression="zstd")
+    with pyarrow.ipc.new_stream(sink, table.schema, options=options) as writer:
+        writer.write_table(table)
+    return bytes(sink.getvalue())
+
+
+@contextmanager
+def thawed(tables: Mapping[str, bytes], threads: int | None, memory_limit: str | None) -> Iterator[Model]:
+    """The model in a database of its own, so that an idle estimator holds no connection or thread."""
+    with _in_memory(threads, memory_limit) as engine:
+        with engine.verb():
+            copies = {
+                catalog.part_table(engine, _MODEL, part): query(
+                    step("engine/all", table=engine.register(pyarrow.ipc.open_stream(stream).read_all()))
+                )
+                for part, stream in tables.items()
+            }
+            engine.publish([], copies)
+        yield Model(engine, _MODEL)

@@ -1,0 +1,220 @@
+"""scikit-learn estimators. Each call does its work in a DuckDB database in memory."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sqlfce import _errors, _options
+from sqlfce._api.database import connect as _connect
+
+__all__ = ["FCEClassifier", "ReductSelector"]
+
+
+class _MissingExtra(_errors.Error, ImportError):
+    pass
+
+
+try:
+    _errors.require("sklearn", "sklearn")
+except _errors.Error as _error:
+    raise _MissingExtra(str(_error)) from _error.__cause__
+
+from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
+from sklearn.feature_selection import SelectorMixin  # noqa: E402
+from sklearn.utils import _safe_indexing  # noqa: E402
+from sklearn.utils.validation import check_is_fitted  # noqa: E402
+
+from sqlfce._estimators import features as _features  # noqa: E402
+from sqlfce._estimators import frozen as _frozen  # noqa: E402
+
+# A column goes by its name or by its position.
+_Columns = str | Sequence[str | int] | None
+_Bins = int | str | Mapping[Any, int]
+_Points = str | Sequence[str] | Mapping[Any, Sequence[float]] | None
+_TIE = 1e-12
+
+
+class _Estimator(BaseEstimator):  # type: ignore[misc]
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.target_tags.required = True
+        return tags
+
+    def _labelled(self, X: Any, y: Any) -> tuple[object, str, NDArray[Any], dict[str, Any]]:
+        """The table to learn from, its target, the classes that the target numbers, and the options."""
+        X = _features.checked_features(self, X, reset=True)
+        classes, places = _features.checked_classes(self, X, y)
+        names = _features.feature_names(self)
+        options = _features.by_name(self.get_params(deep=False), names)
+        del options["threads"], options["memory_limit"]
+        return _features.as_table(X, names, places), _features.target_name(names), classes, options
+
+
+class FCEClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
+    """Any method of sqlfce as a classifier. The parameters are the options of `train` and `connect`.
+
+    After `fit` it has `classes_`, `n_features_in_`, `feature_importances_`, and `feature_names_in_`
+    if X had names.
+    """
+
+    def __init__(
+        self,
+        method: str = "jddmd",
+        *,
+        bins: _Bins = "auto",
+        categorical: _Columns = None,
+        numeric: _Columns = None,
+        ignore: _Columns = None,
+        cuts: _Points = None,
+        terms: _Points = None,
+        weights: str | Mapping[Any, float] | None = None,
+        class_order: str | Sequence[object] | None = None,
+        reduct: bool = False,
+        criterion: str | None = None,
+        seed: int = 0,
+        threads: int | None = None,
+        memory_limit: str | None = None,
+    ) -> None:
+        self.method = method
+        self.bins = bins
+        self.categorical = categorical
+        self.numeric = numeric
+        self.ignore = ignore
+        self.cuts = cuts
+        self.terms = terms
+        self.weights = weights
+        self.class_order = class_order
+        self.reduct = reduct
+        self.criterion = criterion
+        self.seed = seed
+        self.threads = threads
+        self.memory_limit = memory_limit
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_tables")
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from a frame or a matrix, whose cells may be numbers, text, dates or missing."""
+        # A fit that fails must not leave the old model behind the new feature names.
+        vars(self).pop("_tables", None)
+        table, target, self.classes_, options = self._labelled(X, y)
+        self._class_order = self._ordered_places()
+        recipe = _options.recipe_from(options | {"class_order": self._class_order})
+        self._tables = _frozen.train(table, target, recipe, self.threads, self.memory_limit)
+        return self
+
+    def _ordered_places(self) -> list[int]:
+        """The places in `classes_`, in the order that settles ties."""
+        given, labels = self.class_order, self.classes_.tolist()
+        listed: Sequence[object] = () if given is None else given
+        if isinstance(given, str):
+            listed, labels = _options.names("class_order", given), list(map(str, labels))
+        for label in listed:
+            if label not in labels:
+                hint = _errors.suggestion(str(label), map(str, labels))
+                raise _errors.Error(f"class_order names {label!r}, which is no class; {hint}")
+        first = [labels.index(label) for label in listed]
+        return list(dict.fromkeys([*first, *range(len(labels))]))
+
+    def _scored(self, X: Any) -> Any:
+        check_is_fitted(self)
+        X = _features.checked_features(self, X, reset=False)
+        with _frozen.thawed(self._tables, self.threads, self.memory_limit) as model:
+            return model.predict(_features.as_table(X, _features.feature_names(self)), keep=[])
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The class with the largest membership; on a tie, the first in class order."""
+        winners = self._scored(X)["prediction"].to_numpy()
+        predictions: NDArray[Any] = self.classes_[winners]
+        return predictions
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """The memberships B rescaled to sum to 1, uniform when all are 0; a column for each of `classes_`.
+
+        The first largest of a row is always the class that `predict` gives.
+        """
+        scored = self._scored(X)
+        winners = scored["prediction"].to_numpy()
+        b = np.column_stack([scored[f"membership_{place}"] for place in range(len(self.classes_))])
+        best = b.max(axis=1, keepdims=True)
+        b = np.where(b >= best - _TIE, np.where(best > 0, best, 1.0), b)
+        shares: NDArray[np.float64] = b / b.sum(axis=1, keepdims=True)
+        # Where `class_order` gave a tie to a later class, one unit in the last place says so.
+        (rows,) = np.nonzero(shares.argmax(axis=1) != winners)
+        shares[rows, winners[rows]] = np.nextafter(shares[rows].max(axis=1), 1)
+        return shares
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        """Each column's share of what the model relies on; 0 for one that it left out."""
+        check_is_fitted(self)
+        with _frozen.thawed(self._tables, self.threads, self.memory_limit) as model:
+            shares = {row["attribute"]: row["importance"] for row in model.importance().to_pylist()}
+        return np.array([shares.get(name, 0.0) for name in _features.feature_names(self)])
+
+
+class ReductSelector(SelectorMixin, _Estimator):  # type: ignore[misc]
+    """Keeps a reduct: a minimal set of columns that determines the class as well as all of them do.
+
+    The parameters are the options of `reducts` and `connect`. After `fit` it has `support_`, the mask
+    of the columns kept, and `gamma_`, the dependency degree of all the columns.
+    """
+
+    def __init__(
+        self,
+        *,
+        beta: float = 1.0,
+        fuzzy: bool = False,
+        bins: _Bins = "auto",
+        categorical: _Columns = None,
+        numeric: _Columns = None,
+        ignore: _Columns = None,
+        cuts: _Points = None,
+        terms: _Points = None,
+        seed: int = 0,
+        threads: int | None = None,
+        memory_limit: str | None = None,
+    ) -> None:
+        self.beta = beta
+        self.fuzzy = fuzzy
+        self.bins = bins
+        self.categorical = categorical
+        self.numeric = numeric
+        self.ignore = ignore
+        self.cuts = cuts
+        self.terms = terms
+        self.seed = seed
+        self.threads = threads
+        self.memory_limit = memory_limit
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "support_")
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Find a reduct of a frame or a matrix, whose cells may be numbers, text, dates or missing."""
+        vars(self).pop("support_", None)
+        table, target, _, options = self._labelled(X, y)
+        with _connect(threads=self.threads, memory_limit=self.memory_limit) as db:
+            found = db.reducts(table, target, **options)
+        names = _features.feature_names(self)
+        # As with `train --reduct`, an empty reduct is no reason to leave the next step nothing.
+        kept = found.reducts[0] or _features.not_ignored(names, options["ignore"])
+        self.gamma_ = found.gamma
+        self.support_ = np.array([name in kept for name in names])
+        return self
+
+    def _get_support_mask(self) -> NDArray[np.bool_]:
+        check_is_fitted(self)
+        return self.support_
+
+    def transform(self, X: Any) -> Any:
+        """The columns of the reduct. A frame stays a frame, with its names and types."""
+        kept = self.get_support(indices=True)
+        return _safe_indexing(_features.checked_features(self, X, reset=False), kept, axis=1)
