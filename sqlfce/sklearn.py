@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
+import pyarrow.compute
 from numpy.typing import NDArray
 
 from sqlfce import _errors, _options
@@ -43,13 +44,14 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _labelled(self, X: Any, y: Any) -> tuple[object, str, NDArray[Any], dict[str, Any]]:
-        """The table to learn from, its target, the classes that the target numbers, and the options."""
+        """The table to learn from, its target, the classes, and the options."""
         X = _features.checked_features(self, X, reset=True)
         classes, places = _features.checked_classes(self, X, y)
         names = _features.feature_names(self)
         options = _features.by_name(self.get_params(deep=False), names)
         del options["threads"], options["memory_limit"]
-        return _features.as_table(X, names, places), _features.target_name(names), classes, options
+        labels = np.array(_features.model_labels(classes))[places]
+        return _features.as_table(X, names, labels), _features.target_name(names), classes, options
 
 
 class FCEClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
@@ -101,7 +103,8 @@ class FCEClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         vars(self).pop("_tables", None)
         table, target, self.classes_, options = self._labelled(X, y)
         self._class_order = self._ordered_places()
-        recipe = _options.recipe_from(options | {"class_order": self._class_order})
+        self._labels = _features.model_labels(self.classes_)
+        recipe = _options.recipe_from(options | {"class_order": [self._labels[n] for n in self._class_order]})
         self._tables = _frozen.train(table, target, recipe, self.threads, self.memory_limit)
         return self
 
@@ -118,15 +121,19 @@ class FCEClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         first = [labels.index(label) for label in listed]
         return list(dict.fromkeys([*first, *range(len(labels))]))
 
-    def _scored(self, X: Any) -> Any:
+    def _scored(self, X: Any) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """Each row's winner and memberships, by place in `classes_`."""
         check_is_fitted(self)
         X = _features.checked_features(self, X, reset=False)
         with _frozen.thawed(self._tables, self.threads, self.memory_limit) as model:
-            return model.predict(_features.as_table(X, _features.feature_names(self)), keep=[])
+            scored = model.predict(_features.as_table(X, _features.feature_names(self)), keep=[])
+        winners = pyarrow.compute.index_in(scored["prediction"], pyarrow.array(self._labels))
+        in_class_order = [scored[name] for name in scored.column_names if name.startswith("membership_")]
+        return winners.to_numpy(), np.column_stack([in_class_order[n] for n in np.argsort(self._class_order)])
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class with the largest membership; on a tie, the first in class order."""
-        winners = self._scored(X)["prediction"].to_numpy()
+        winners, _ = self._scored(X)
         predictions: NDArray[Any] = self.classes_[winners]
         return predictions
 
@@ -135,9 +142,7 @@ class FCEClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
         The first largest of a row is always the class that `predict` gives.
         """
-        scored = self._scored(X)
-        winners = scored["prediction"].to_numpy()
-        b = np.column_stack([scored[f"membership_{place}"] for place in range(len(self.classes_))])
+        winners, b = self._scored(X)
         best = b.max(axis=1, keepdims=True)
         b = np.where(b >= best - _TIE, np.where(best > 0, best, 1.0), b)
         shares: NDArray[np.float64] = b / b.sum(axis=1, keepdims=True)

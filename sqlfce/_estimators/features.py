@@ -14,6 +14,7 @@ from sqlfce import _options
 from sqlfce._errors import UsageError
 from sqlfce._reading import folded
 
+_EXACT_INTEGERS = 2**53
 _COLUMN_LISTS = ("categorical", "numeric", "ignore")
 _COLUMN_MAPPINGS = ("bins", "cuts", "terms", "weights")
 
@@ -44,6 +45,22 @@ def checked_classes(estimator: Any, X: Any, y: Any) -> tuple[NDArray[Any], NDArr
     return np.unique(y, return_inverse=True)
 
 
+def model_labels(classes: NDArray[Any]) -> list[str] | list[int]:
+    """What the model calls each class.
+
+    Seeded samples depend on the labels, so they stay as they are, and the model is the one that `train`
+    makes. Where that would merge or lose one, as with outer spaces, all go by their places.
+    """
+    labels = classes.tolist()
+    if all(
+        isinstance(label, str) and label.isprintable() and label == label.strip() != "" for label in labels
+    ):
+        return list(map(str, labels))
+    if classes.dtype.kind in "biuf" and all(abs(label) < _EXACT_INTEGERS for label in labels):
+        return list(map(int, labels))
+    return list(range(len(labels)))
+
+
 def feature_names(estimator: Any) -> list[str]:
     unnamed = (f"x{place}" for place in range(estimator.n_features_in_))
     return list(getattr(estimator, "feature_names_in_", unnamed))
@@ -61,7 +78,7 @@ def target_name(names: list[str]) -> str:
     return target
 
 
-def as_table(X: Any, names: list[str], classes: NDArray[np.intp] | None = None) -> object:
+def as_table(X: Any, names: list[str], classes: NDArray[Any] | None = None) -> object:
     added = {} if classes is None else {target_name(names): classes}
     if hasattr(X, "iloc"):
         # A named index would be read as a column.

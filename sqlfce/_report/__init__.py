@@ -12,7 +12,6 @@ from sqlfce._report.answers import answers_on
 from sqlfce._report.attributes import worth_of_attributes
 from sqlfce._report.tree import tree_of
 from sqlfce._scoring.batches import open_input
-from sqlfce._sql import query, step
 
 
 def write_report(
@@ -36,8 +35,7 @@ def write_report(
         answers = answers_on(engine, fitted, given)
     engine.progress("Describing the model", 0, 0)
     tree, worth = tree_of(engine, fitted), worth_of_attributes(engine, fitted)
-    # A verb run with `sql=True` ends at its first delivery, and so before the page is written.
-    engine.deliver(query(step("engine/count", table=fitted.tables["classes"])))
+    engine.end_rehearsal()
 
     from sqlfce._report.page import render
 
