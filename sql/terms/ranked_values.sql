@@ -8,8 +8,8 @@ SELECT
     row_count,
     count(*) OVER upward AS value_rank,
     floor({{ slices / 2 }} * (
-        CAST(sum(row_count) OVER upward - row_count AS {{ DOUBLE }}) / sum(row_count) OVER whole
-        + CAST(count(*) OVER upward - 1 AS {{ DOUBLE }}) / count(*) OVER whole
+        CAST((sum(row_count) OVER upward) - row_count AS {{ DOUBLE }}) / sum(row_count) OVER whole
+        + CAST((count(*) OVER upward) - 1 AS {{ DOUBLE }}) / count(*) OVER whole
     )) AS slice
 FROM distinct_values
 WINDOW

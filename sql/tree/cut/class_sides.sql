@@ -8,8 +8,8 @@ SELECT
     a.softness,
     h.code,
     h.mass,
-    h.mass * (2 * sum(h.mass) OVER upward - h.mass) AS below_gain,
-    h.mass * (2 * (sum(h.mass) OVER whole - sum(h.mass) OVER upward) + h.mass) AS above_gain
+    h.mass * (2 * (sum(h.mass) OVER upward) - h.mass) AS below_gain,
+    h.mass * (2 * ((sum(h.mass) OVER whole) - sum(h.mass) OVER upward) + h.mass) AS above_gain
 FROM histogram AS h
 JOIN tree_attributes AS a ON a.attribute = h.attribute
 WHERE a.softness IS NOT NULL AND h.code > 0
