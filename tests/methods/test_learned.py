@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 import sqlfce
+from sqlfce._methods.learned.metric import SKETCHES
 from tests.reference.learned import Reference
 from tests.support import generated, table
 
@@ -117,12 +118,12 @@ def test_leans_are_the_odds_of_the_training_rows_times_the_trust(trained):
             assert lean == pytest.approx(r["trust"] * odds, abs=1.5)
 
 
-@pytest.mark.parametrize("radius_for_a_word", [1000, 12])
-def test_the_search_is_exact_however_short_the_sketches(db, monkeypatch, radius_for_a_word):
-    monkeypatch.setattr("sqlfce._methods.learned.index._RADIUS_FOR_A_WORD", radius_for_a_word)
+def test_the_search_is_exact_with_every_size_of_sketch(db, monkeypatch):
     monkeypatch.setattr("sqlfce._methods.learned.learning.SAMPLE_ROWS", 200)
     training, queries = generated(4, rows=1500, queries=120, attributes=10, categories=5, noise=0.5)
     model = db.train(table(training), "class", method="learned")
-    settings = model.describe().settings
-    assert int(settings["sketch words"]) < int(settings["signature words"])
-    assert model.predict(table(queries)).equals(model.predict(table(queries), plan="literal"))
+    literal = model.predict(table(queries), plan="literal")
+    assert model.predict(table(queries)).equals(literal)
+    for size in SKETCHES:
+        monkeypatch.setattr("sqlfce._methods.learned.search._BOUNDS_FOR_A_SKETCH", {size: (0, None)})
+        assert model.predict(table(queries)).equals(literal)

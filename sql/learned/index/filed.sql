@@ -3,7 +3,7 @@
 SELECT n.pivot_id, p.*
 FROM points AS p
 JOIN (
-    SELECT q.point_id, {{ nearest_pivot(sketch) }} AS pivot_id
+    SELECT q.point_id, {{ nearest_pivot(pivot_sketch) }} AS pivot_id
     FROM points AS q
     CROSS JOIN pivots AS p
     GROUP BY q.point_id

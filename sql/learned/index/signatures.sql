@@ -1,5 +1,5 @@
 -- In: positions, bits. Out: each code's bits in words of 61: in full (its signature), and folded by
--- XOR into fewer words (its sketch). Folding can cancel a difference but never make one, so two
+-- XOR into fewer words (sketches). Folding can cancel a difference but never make one, so two
 -- sketches differ in no more bits than the distance. A mismatch among many categories would fill too
 -- many words, so its bits lie beyond the signature, and the code itself is carried in their place.
 SELECT
@@ -11,21 +11,23 @@ SELECT
 {% for j in compared_attributes %}
     , CASE WHEN p.attribute_id = {{ j }} THEN p.code ELSE 0 END AS k{{ loop.index0 }}
 {% endfor %}
-{% for word in sketch %}
-    , bit_xor(CASE WHEN b.sketch_word = {{ loop.index0 }} THEN b.sketch_mask ELSE 0 END) AS {{ word }}
+{% for size, words in sizes.items() %}
+    {% for word in words %}
+    , bit_xor(CASE WHEN b.bit % {{ size }} = {{ loop.index0 }} THEN b.mask{{ size }} ELSE 0 END) AS {{ word }}
+    {% endfor %}
 {% endfor %}
 FROM positions AS p
 LEFT JOIN (
     SELECT
-        attribute_id,
-        code,
+        *,
         floor(bit / 61e0) AS word,
-        CAST(1 AS BIGINT) << CAST(bit % 61 AS INTEGER) AS mask,
-        bit % {{ sketch | length }} AS sketch_word,
-        -- Each lap over the sketch takes another stride, or whole runs of bits would cancel together.
-        CAST(1 AS BIGINT) << CAST(
-            bit * (1 + CAST(floor(bit / {{ 61.0 * sketch | length }}) AS BIGINT) * 7 % 60) % 61 AS INTEGER
-        ) AS sketch_mask
+        CAST(1 AS BIGINT) << CAST(bit % 61 AS INTEGER) AS mask
+        -- Each lap over a sketch takes another stride, or whole runs of bits would cancel together.
+    {% for size in sizes %}
+        , CAST(1 AS BIGINT) << CAST(
+            bit * (1 + CAST(floor(bit / {{ 61.0 * size }}) AS BIGINT) * 7 % 60) % 61 AS INTEGER
+        ) AS mask{{ size }}
+    {% endfor %}
     FROM bits
 ) AS b ON b.attribute_id = p.attribute_id AND b.code = p.code
 GROUP BY p.attribute_id, p.code

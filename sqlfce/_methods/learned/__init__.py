@@ -34,10 +34,9 @@ class Learned(Method):
         found = take_survey(engine, fitted, binnings)
         classes = [c.id for c in training.target.classes]
         ascent = Ascent(starting_weights(found.scales, found.information), list(found.information), classes)
-        pairs = None
         if found.scales:
-            pairs = learn(engine, ascent, draw_sample(engine, training, fitted, found, recipe.seed), found)
-        rounded = round_off(engine, ascent, found, pairs)
+            learn(engine, ascent, draw_sample(engine, training, fitted, found, recipe.seed), found)
+        rounded = round_off(engine, ascent, found)
 
         engine.progress("Indexing", 0, 0)
         metric, index = build_index(engine, rounded, fitted.tables["patterns"])

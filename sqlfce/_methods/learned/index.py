@@ -4,14 +4,12 @@ import math
 from collections.abc import Sequence
 
 from sqlfce._engines import Engine, constants
-from sqlfce._methods.learned.metric import Metric, codes_of
+from sqlfce._methods.learned.metric import SKETCHES, Metric, codes_of
 from sqlfce._methods.learned.rounding import Rounded
 from sqlfce._sql import Table, query, step
 
 _WORD_BITS = 61  # a prime, so that any stride visits every bit
 _MOST_MISMATCH_BITS = 2 * _WORD_BITS
-# A sketch rules a point out only while it is far from saturated at the distance of the voters.
-_RADIUS_FOR_A_WORD, _MOST_SKETCH_WORDS = 6, 8
 _POINTS_FOR_A_PIVOT = 24
 # Bounds the time to file the points, and keeps pivots fewer than the 8192 that the SQL allows.
 _MOST_PIVOT_PAIRS = 400_000_000
@@ -25,7 +23,7 @@ def build_index(engine: Engine, rounded: Rounded, patterns: Table) -> tuple[Metr
         query(
             constants(engine.dialect, "units", columns, units),
             step("learned/index/bits"),
-            step("learned/index/signatures", compared_attributes=compared, **words),
+            step("learned/index/signatures", compared_attributes=compared, sizes=SKETCHES, **words),
             positions=rounded.positions,
         )
     )
@@ -69,7 +67,5 @@ def _lay_out(rounded: Rounded) -> tuple[Metric, list[Sequence[object]], list[int
     for j in compared:
         bits += set_aside(j, "mismatch", extents[j].mismatch // 2, bits)
 
-    wanted = max(1, math.ceil(rounded.radius / _RADIUS_FOR_A_WORD))
-    sketch_words = min(wanted, math.ceil(bits / _WORD_BITS), _MOST_SKETCH_WORDS)
     mismatches = [extents[j].mismatch for j in compared]
-    return Metric(rounded.decay, signature_words, sketch_words, mismatches), units, compared
+    return Metric(rounded.decay, signature_words, mismatches), units, compared

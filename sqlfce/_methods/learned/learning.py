@@ -26,8 +26,8 @@ def draw_sample(engine: Engine, training: TrainingSet, fitted: Fitted, found: Su
     )
 
 
-def learn(engine: Engine, ascent: Ascent, sample: Table, found: Survey) -> Table:
-    """Alternates between finding each query's neighbours and reweighting them. Returns the last pairs."""
+def learn(engine: Engine, ascent: Ascent, sample: Table, found: Survey) -> None:
+    """Alternates between finding each query's neighbours and reweighting them."""
     scales, attributes = ascent.scales, list(found.information)
     cells = step("learned/fit/sample_cells", **codes_of(attributes))
     measured = engine.save(
@@ -80,4 +80,3 @@ def learn(engine: Engine, ascent: Ascent, sample: Table, found: Survey) -> Table
                 pairs=pairs,
             )
             ascent.step(engine.rows(gradient))
-    return pairs

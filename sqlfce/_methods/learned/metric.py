@@ -8,7 +8,8 @@ from sqlfce._sql import Sql
 
 VOTERS = 32  # training rows, and those tied with the last
 _REACH = 5000  # strength; a row this far behind the nearest would get under 1% of its vote
-_SETTINGS = ("decay", "signature words", "sketch words")
+# The sketches that a model stores, by their number of words. Part of the stored format.
+SKETCHES = {size: [Sql(f"s{size}_{k}") for k in range(size)] for size in (2, 3, 5, 8)}
 _MISMATCHES = "mismatches outside the signature"
 
 
@@ -16,19 +17,17 @@ _MISMATCHES = "mismatches outside the signature"
 class Metric:
     decay: int  # the strength that a point of distance costs
     signature_words: int
-    sketch_words: int
     mismatches: Sequence[int]  # the points of each attribute whose codes are compared as they are
 
     @classmethod
     def of(cls, settings: Mapping[str, str]) -> "Metric":
-        decay, signature, sketch = (int(settings[name]) for name in _SETTINGS)
-        return cls(decay, signature, sketch, [*map(int, settings.get(_MISMATCHES, "").split())])
+        mismatches = [*map(int, settings.get(_MISMATCHES, "").split())]
+        return cls(int(settings["decay"]), int(settings["signature words"]), mismatches)
 
     @property
     def settings(self) -> dict[str, str]:
-        figures = map(str, (self.decay, self.signature_words, self.sketch_words))
         mismatches = {_MISMATCHES: " ".join(map(str, self.mismatches))} if self.mismatches else {}
-        return dict(zip(_SETTINGS, figures, strict=True)) | mismatches
+        return {"decay": str(self.decay), "signature words": str(self.signature_words), **mismatches}
 
     @property
     def words(self) -> dict[str, Any]:
@@ -39,7 +38,8 @@ class Metric:
             "signature": signature,
             "compared": compared,
             "carried": [*signature, *compared],
-            "sketch": [Sql(f"s{k}") for k in range(self.sketch_words)],
+            "sketches": [word for words in SKETCHES.values() for word in words],
+            "pivot_sketch": SKETCHES[5],
         }
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from sqlfce._engines import Engine, constants
 from sqlfce._methods.learned.ascent import Ascent
-from sqlfce._methods.learned.metric import reach
 from sqlfce._methods.learned.scales import MISMATCH, READINGS
 from sqlfce._methods.learned.survey import Survey
 from sqlfce._sql import Table, query, step
@@ -33,10 +32,9 @@ class Rounded:
     extents: dict[int, Extent]
     leans: Table
     biases: Table
-    radius: float  # the usual distance from a training row to its voters
 
 
-def round_off(engine: Engine, ascent: Ascent, found: Survey, pairs: Table | None) -> Rounded:
+def round_off(engine: Engine, ascent: Ascent, found: Survey) -> Rounded:
     trust = ascent.trust()
     decay = max(1, round(1000 * ascent.total_weight / max(_POINTS, _POINTS_AN_ATTRIBUTE * len(trust))))
     weights = ascent.weights(1e6 * 1000 / decay)
@@ -64,16 +62,10 @@ def round_off(engine: Engine, ascent: Ascent, found: Survey, pairs: Table | None
         step("learned/fit/leans"),
         odds=found.odds,
     )
-    radius = 0.0
-    if pairs:
-        radii = step("learned/fit/radius", weights=weights, reach=reach(decay) * 10**6)
-        ((total, count),) = engine.rows(query(radii, pairs=pairs))
-        radius = total / count / 1e6
     return Rounded(
         decay,
         positions,
         {j: Extent(*extent) for j, *extent in extents},
         engine.save(leans),
         engine.constants("biases", {"class_id": int, "bias": int}, ascent.biases(1000)),
-        radius,
     )

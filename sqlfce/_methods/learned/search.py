@@ -3,10 +3,12 @@
 from typing import Any
 
 from sqlfce._methods.fitted import Fitted
-from sqlfce._methods.learned.metric import VOTERS, Metric, codes_of, reach
+from sqlfce._methods.learned.metric import SKETCHES, VOTERS, Metric, codes_of, reach
 from sqlfce._sql import Step, step
 
 _PROBES = 6  # pivots whose points give a query its bound
+# A short sketch is quick to compare, but rules little out once the bound nears a fifth of its bits.
+_BOUNDS_FOR_A_SKETCH = {2: (0, 22), 3: (23, 36), 5: (37, 60), 8: (61, None)}
 
 
 def voting_steps(fitted: Fitted, literal: bool) -> list[Step]:
@@ -14,6 +16,7 @@ def voting_steps(fitted: Fitted, literal: bool) -> list[Step]:
     codes = codes_of([a.id for a in fitted.attributes])
     limits: dict[str, Any] = {"voters": VOTERS, "reach": reach(metric.decay)}
     words = metric.words
+    tiers = [(SKETCHES[size], *bounds) for size, bounds in _BOUNDS_FOR_A_SKETCH.items()]
     if literal:
         search = [step("learned/score/all_distances", named="distances", keep=True)]
     else:
@@ -22,7 +25,7 @@ def voting_steps(fitted: Fitted, literal: bool) -> list[Step]:
             step("learned/score/homes", probes=_PROBES, **words),
             step("learned/score/bounds", **limits, **words),
             step("learned/score/bounded", keep=True, **words),
-            step("learned/score/candidates", **words),
+            step("learned/score/candidates", keep=True, tiers=tiers),
             step("learned/score/near_distances", named="distances", keep=True, **words),
         ]
     return [
