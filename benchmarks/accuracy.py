@@ -2,9 +2,8 @@
 
     python benchmarks/accuracy.py DATA --results accuracy.jsonl
 
-DATA holds paper/*.csv and large/*.parquet, each with a column `class`, and columns.json, which maps
-each set's name to its categorical columns. Every result is appended to the results file as it is
-measured and is not measured again, so an interrupted run resumes. Delete the file when the code changes.
+DATA is laid out as common.py describes. Every result is appended to the results file and is not
+measured again, so an interrupted run resumes. Delete the file when the code changes.
 """
 
 import argparse
@@ -16,7 +15,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
+from common import DataSet, load, print_machine, set_names
 from sklearn.compose import ColumnTransformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
@@ -29,10 +28,9 @@ from xgboost import XGBClassifier
 
 import sqlfce
 from sqlfce._encoding.preparing import prepare
-from sqlfce._engines import open_engine
 from sqlfce._methods.folds import deal
-from sqlfce._options import Recipe, recipe_from
-from sqlfce._sql import Name, query, step
+from sqlfce._options import recipe_from
+from sqlfce._sql import query, step
 from sqlfce._training.fitting import fit
 from sqlfce._training.held_out import hold_out
 
@@ -52,23 +50,6 @@ PEERS: dict[str, Callable[[], Any]] = {
 }
 
 
-class Sets:
-    def __init__(self, folder: Path) -> None:
-        files = [*sorted(folder.glob("paper/*.csv")), *sorted(folder.glob("large/*.parquet"))]
-        self.paths = {path.stem: path for path in files}
-        self._categorical = json.loads((folder / "columns.json").read_text())
-
-    def names(self, group: str) -> list[str]:
-        return [name for name, path in self.paths.items() if path.parent.name == group]
-
-    def categorical(self, name: str) -> list[str]:
-        return list(self._categorical[name])
-
-    def read(self, name: str) -> pd.DataFrame:
-        path = self.paths[name]
-        return pd.read_csv(path) if path.suffix == ".csv" else pd.read_parquet(path)
-
-
 def one_hot(frame: pd.DataFrame, categorical: Sequence[str], integers: bool = False) -> ColumnTransformer:
     """One-hot categories and scaled numbers. `integers` also offers integer-coded categories as numbers."""
     as_numbers = frame.drop(columns=TARGET).select_dtypes("number").columns
@@ -85,38 +66,28 @@ def scores(folds: np.ndarray, truth: np.ndarray, winners: np.ndarray, shares: np
     return {name: float(figure) for name, figure in by_fold.mean().items()}
 
 
-def score_peer(peer: str, frame: pd.DataFrame, categorical: list[str], folds: np.ndarray) -> dict[str, float]:
+def score_peer(peer: str, data: DataSet, seed: int) -> dict[str, float]:
+    frame, folds = data.table.to_pandas(), data.folds(FOLDS, seed)
     truth = np.unique(frame[TARGET], return_inverse=True)[1]
     shares = np.zeros((len(frame), truth.max() + 1))
     for fold in np.unique(folds):
         tested = folds == fold
         # sqlfce can use the order of integer-coded categories, so the peers get it too.
-        encoder = one_hot(frame, categorical, integers=True)
+        encoder = one_hot(frame, data.categorical, integers=True)
         present, labels = np.unique(truth[~tested], return_inverse=True)
         model = PEERS[peer]().fit(encoder.fit_transform(frame[~tested]), labels)
         shares[np.ix_(tested, present)] = model.predict_proba(encoder.transform(frame[tested]))
     return scores(folds, truth, shares.argmax(axis=1), shares)
 
 
-def measure(method: str, frame: pd.DataFrame, categorical: list[str], seed: int) -> dict[str, float]:
-    """Takes the steps of `cv` itself, which reports neither its folds nor each row's memberships."""
-    options = {"method": "learned" if method in PEERS else method, "categorical": categorical, "seed": seed}
-    recipe: Recipe = recipe_from(options)
-    engine = open_engine(None, schema=None, read_only=False, threads=1, memory_limit=None)
-    try:
-        with engine.verb():
-            rows = pa.Table.from_pandas(frame, preserve_index=False)
-            training = prepare(engine, rows, TARGET, recipe, {}).training
-            folds = deal(engine, training, FOLDS, seed)
-            if method in PEERS:
-                listing = step(
-                    "engine/all", table=folds.table, columns=[Name("fold")], order=[Name("row_number")]
-                )
-                return score_peer(method, frame, categorical, np.array(engine.rows(query(listing))).ravel())
-            table = hold_out(engine, training, folds, recipe, fit).answers
-            answers = engine.stream(query(step("engine/all", table=table))).read_pandas()
-    finally:
-        engine.close()
+def score_method(method: str, data: DataSet, seed: int) -> dict[str, float]:
+    """Takes the steps of `cv` itself, which does not report each row's memberships."""
+    recipe = recipe_from({"method": method, "seed": seed, **data.kinds})
+    with sqlfce.connect(threads=1) as db, db._engine.verb():
+        engine = db._engine
+        training = prepare(engine, data.table, TARGET, recipe, {}).training
+        held_out = hold_out(engine, training, deal(engine, training, FOLDS, seed), recipe, fit)
+        answers = engine.stream(query(step("engine/all", table=held_out.answers))).read_pandas()
     shares = answers[[f"m{c.id}" for c in training.target.classes]].to_numpy()
     folds, truth, winners = (answers[column].to_numpy() for column in ("fold", "class_id", "winner"))
     return scores(folds, truth - 1, winners - 1, shares)
@@ -128,12 +99,12 @@ def table(frame: pd.DataFrame, digits: int) -> str:
     return "\n".join("| " + " | ".join(line) + " |" for line in lines)
 
 
-def report(results: pd.DataFrame, sets: Sets, methods: list[str]) -> None:
+def report(results: pd.DataFrame, folder: Path, methods: list[str]) -> None:
     groups = {
-        "paper sets": sets.names("paper"),
-        "large sets seen in design": [name for name in sets.names("large") if name not in HELD_OUT],
+        "paper sets": set_names(folder, "paper"),
+        "large sets seen in design": [name for name in set_names(folder, "large") if name not in HELD_OUT],
         "large sets held out": HELD_OUT,
-        "all large sets": sets.names("large"),
+        "all large sets": set_names(folder, "large"),
     }
     for figure, unit, digits, sign in (("accuracy", 100, 2, 1), ("brier", 1, 3, -1)):
         by_set = unit * results.pivot_table(figure, "set", "method", sort=False)[methods]
@@ -160,26 +131,29 @@ def main() -> None:
     parser.add_argument(
         "--large-seeds", type=int, default=1, help="repeats, each on a new sample, on the large"
     )
-    parser.add_argument("--sample", type=int, default=2000, help="rows of a large set")
+    parser.add_argument("--sample", type=int, default=1000, help="rows of a large set")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
 
-    sets, results = Sets(arguments.data), []
+    print_machine()
+    folder, results = arguments.data, []
     earlier = arguments.results.read_text().splitlines() if arguments.results.exists() else []
     known = {(r["set"], r["rows"], r["seed"], r["method"]): r for r in map(json.loads, earlier)}
-    for name in arguments.sets or sets.paths:
-        whole, is_large = sets.read(name), name in sets.names("large")
+    for name in arguments.sets or set_names(folder, "paper") + set_names(folder, "large"):
+        whole, is_large = load(folder, name), name in set_names(folder, "large")
         for seed in range(arguments.large_seeds if is_large else arguments.seeds):
-            frame = whole.sample(min(arguments.sample, len(whole)), random_state=seed) if is_large else whole
+            data = whole.sample(arguments.sample, seed) if is_large else whole
             for method in arguments.methods:
-                result = {"set": name, "rows": len(frame), "seed": seed, "method": method}
+                result = {"set": name, "rows": len(data.table), "seed": seed, "method": method}
                 if (key := tuple(result.values())) not in known:
                     with threadpool_limits(1):
-                        known[key] = result | measure(method, frame, sets.categorical(name), seed)
+                        known[key] = result | (score_peer if method in PEERS else score_method)(
+                            method, data, seed
+                        )
                     with arguments.results.open("a") as file:
                         print(json.dumps(known[key]), file=file)
                 results.append(known[key])
-    report(pd.DataFrame(results), sets, arguments.methods)
+    report(pd.DataFrame(results), folder, arguments.methods)
 
 
 if __name__ == "__main__":

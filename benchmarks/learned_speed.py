@@ -3,7 +3,7 @@
     python benchmarks/learned_speed.py DATA              scoring, against scikit-learn's brute-force k-NN
     python benchmarks/learned_speed.py DATA --training   training, against XGBoost's default fit
 
-DATA is laid out as for accuracy.py. sqlfce is timed from raw rows to predictions; the peers get
+DATA is laid out as common.py describes. sqlfce is timed from raw rows to predictions; the peers get
 features that are already encoded.
 """
 
@@ -15,15 +15,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-from accuracy import TARGET, Sets, one_hot
+from accuracy import TARGET, one_hot
+from common import HARD_SETS, load, print_header, print_machine, print_row, set_names
 from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_limits
 from xgboost import XGBClassifier
 
 import sqlfce
 
-HARD_SETS = ["adult", "letter", "connect_4", "poker_hand", "census_income"]
 PEER_PAIRS = 200_000_000  # brute force costs the same for every query, so a sample gives its rate
 
 
@@ -35,44 +34,40 @@ def seconds(
     return clock() - start
 
 
-def scoring(sets: Sets, arguments: argparse.Namespace, clock: Callable[[], float]) -> None:
-    print("| Set | Training rows | Training, s | sqlfce, rows/s | k-NN, rows/s | Ratio |")
-    print("| --- | ---: | ---: | ---: | ---: | ---: |")
+def scoring(arguments: argparse.Namespace, clock: Callable[[], float]) -> None:
+    print_header("Set", "Training rows", "Training, s", "sqlfce, rows/s", "k-NN, rows/s", "Ratio")
     ratios = []
     for name in arguments.sets or HARD_SETS:
-        frame = sets.read(name).sample(frac=1, random_state=0)
-        half = len(frame) // 2
-        known, new = frame[:half], frame[half : half + arguments.queries]
-        categorical = sets.categorical(name)
+        data = load(arguments.data, name)
+        known, new = data.halves()
+        new = new.slice(0, arguments.queries)
         with sqlfce.connect(threads=arguments.threads, memory_limit="2GB") as db:
-            rows, queries = (pa.Table.from_pandas(part, preserve_index=False) for part in (known, new))
-            fit = seconds(clock, db.train, rows, TARGET, method="learned", categorical=categorical)
-            ours = len(new) / seconds(clock, db.model().predict, queries)
+            fit = seconds(clock, db.train, known, TARGET, method="learned", **data.kinds)
+            ours = len(new) / seconds(clock, db.model().predict, new)
 
-        encoder = one_hot(known, categorical)
-        peer = KNeighborsClassifier(algorithm="brute").fit(encoder.fit_transform(known), known[TARGET])
-        features = encoder.transform(new[: max(2048, PEER_PAIRS // half)])
+        frame = known.to_pandas()
+        encoder = one_hot(frame, data.categorical)
+        peer = KNeighborsClassifier(algorithm="brute").fit(encoder.fit_transform(frame), frame[TARGET])
+        features = encoder.transform(new.slice(0, max(2048, PEER_PAIRS // len(known))).to_pandas())
         theirs = len(features) / seconds(clock, peer.predict, features)
         ratios.append(ours / theirs)
-        print(
-            f"| {name} | {half:,} | {fit:.1f} | {ours:,.0f} | {theirs:,.0f} | {ratios[-1]:.2f} |", flush=True
+        print_row(
+            name, f"{len(known):,}", f"{fit:.1f}", f"{ours:,.0f}", f"{theirs:,.0f}", f"{ratios[-1]:.2f}"
         )
-    print(f"| geometric mean | | | | | {statistics.geometric_mean(ratios):.2f} |")
+    print_row("geometric mean", "", "", "", "", f"{statistics.geometric_mean(ratios):.2f}")
 
 
-def training(sets: Sets, arguments: argparse.Namespace, clock: Callable[[], float]) -> None:
-    print("| Set | Rows | sqlfce, s | XGBoost, s | Ratio |")
-    print("| --- | ---: | ---: | ---: | ---: |")
-    for name in arguments.sets or [*sets.names("paper"), "census_income"]:
-        frame, categorical = sets.read(name), sets.categorical(name)
+def training(arguments: argparse.Namespace, clock: Callable[[], float]) -> None:
+    print_header("Set", "Rows", "sqlfce, s", "XGBoost, s", "Ratio")
+    for name in arguments.sets or [*set_names(arguments.data, "paper"), "census_income"]:
+        data = load(arguments.data, name)
         with sqlfce.connect(threads=arguments.threads, memory_limit="2GB") as db:
-            ours = seconds(
-                clock, db.train, sets.paths[name], TARGET, method="learned", categorical=categorical
-            )
-        features = one_hot(frame, categorical).fit_transform(frame)
+            ours = seconds(clock, db.train, data.table, TARGET, method="learned", **data.kinds)
+        frame = data.table.to_pandas()
+        features = one_hot(frame, data.categorical).fit_transform(frame)
         labels = np.unique(frame[TARGET], return_inverse=True)[1]
         theirs = seconds(clock, XGBClassifier(n_jobs=arguments.threads).fit, features, labels)
-        print(f"| {name} | {len(frame):,} | {ours:.1f} | {theirs:.2f} | {ours / theirs:.1f} |", flush=True)
+        print_row(name, f"{len(frame):,}", f"{ours:.1f}", f"{theirs:.2f}", f"{ours / theirs:.1f}")
 
 
 def main() -> None:
@@ -86,8 +81,9 @@ def main() -> None:
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     clock = time.process_time if arguments.cpu_time else time.perf_counter
+    print_machine()
     with threadpool_limits(arguments.threads):
-        (training if arguments.training else scoring)(Sets(arguments.data), arguments, clock)
+        (training if arguments.training else scoring)(arguments, clock)
 
 
 if __name__ == "__main__":

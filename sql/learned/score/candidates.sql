@@ -1,10 +1,10 @@
--- In: bounded, points. Out: the pairs that the sketches cannot rule out. The tighter a query's
+-- In: bounded, sketched. Out: the pairs that the sketches cannot rule out. The tighter a query's
 -- bound, the shorter the sketch that will do.
 {% from "learned/_formulas.sql" import differing_bits %}
 {% for sketch, least, most in tiers %}
 SELECT q.query_id, q.bound, p.point_id
 FROM bounded AS q
-CROSS JOIN points AS p
+CROSS JOIN sketched AS p
 WHERE q.bound >= {{ least }}{% if most %} AND q.bound <= {{ most }}{% endif %}
 
     AND {{ differing_bits(sketch) }} <= q.bound

@@ -9,9 +9,6 @@ FROM (
     FROM (
         SELECT query_id, distance, CAST(sum(row_count) AS BIGINT) AS row_count
         FROM distances
-        {% if bounded %}
-        WHERE distance <= bound
-        {% endif %}
         GROUP BY query_id, distance
     ) AS rings
 ) AS counted

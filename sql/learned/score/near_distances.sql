@@ -1,6 +1,10 @@
 -- In: candidates, located, points. Out: the rows of all_distances that can matter.
 {% from "learned/_formulas.sql" import distance %}
-SELECT c.query_id, c.point_id, p.class_id, p.row_count, {{ distance(signature, compared) }} AS distance, c.bound
-FROM candidates AS c
-JOIN located AS q ON q.query_id = c.query_id
-JOIN points AS p ON p.point_id = c.point_id
+SELECT query_id, point_id, class_id, row_count, distance
+FROM (
+    SELECT c.query_id, c.bound, c.point_id, p.class_id, p.row_count, {{ distance(signature, compared) }} AS distance
+    FROM candidates AS c
+    JOIN located AS q ON q.query_id = c.query_id
+    JOIN points AS p ON p.point_id = c.point_id
+) AS checked
+WHERE distance <= bound

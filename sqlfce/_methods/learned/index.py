@@ -12,7 +12,7 @@ _WORD_BITS = 61  # a prime, so that any stride visits every bit
 _MOST_MISMATCH_BITS = 2 * _WORD_BITS
 _POINTS_FOR_A_PIVOT = 24
 # Bounds the time to file the points, and keeps pivots fewer than the 8192 that the SQL allows.
-_MOST_PIVOT_PAIRS = 400_000_000
+_MOST_PIVOT_PAIRS = 200_000_000
 
 
 def build_index(engine: Engine, rounded: Rounded, patterns: Table) -> tuple[Metric, dict[str, Table]]:

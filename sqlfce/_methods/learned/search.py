@@ -25,6 +25,7 @@ def voting_steps(fitted: Fitted, literal: bool) -> list[Step]:
             step("learned/score/homes", probes=_PROBES, **words),
             step("learned/score/bounds", **limits, **words),
             step("learned/score/bounded", keep=True, **words),
+            step("learned/score/sketched", keep=True, **words),
             step("learned/score/candidates", keep=True, tiers=tiers),
             step("learned/score/near_distances", named="distances", keep=True, **words),
         ]
@@ -32,7 +33,7 @@ def voting_steps(fitted: Fitted, literal: bool) -> list[Step]:
         step("learned/score/query_cells", **codes),
         step("learned/score/pattern_cells", **codes),
         *search,
-        step("learned/score/cutoffs", bounded=not literal, **limits),
+        step("learned/score/cutoffs", **limits),
         step("learned/score/voters", keep=True),
         step("learned/score/class_leans"),
         step("learned/score/votes", decay=metric.decay),
