@@ -26,6 +26,16 @@ def postgres():
         yield server
 
 
+@pytest.fixture
+def connection(postgres):
+    """To PostgreSQL, with an empty schema `public`."""
+    import psycopg
+
+    with psycopg.connect(postgres.url(), autocommit=True) as opened:
+        opened.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        yield opened
+
+
 @pytest.fixture(scope="module")
 def spark():
     """The SparkSession. It ends with the module, so that another module can start a different one."""

@@ -71,7 +71,8 @@ def start_postgres():
             # Under ICU's rules 'a' sorts before 'B' and 'é' before 'z', unlike their code points.
             server.administer(
                 f"CREATE ROLE analyst LOGIN PASSWORD '{password}'",
-                "CREATE DATABASE work OWNER analyst TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'",
+                "CREATE DATABASE work OWNER analyst TEMPLATE template0"
+                " LOCALE_PROVIDER icu ICU_LOCALE 'en-US'",
                 database="postgres",
             )
             yield server
