@@ -34,7 +34,7 @@ _LOOKUPS = {
 }
 # A column of a result that is not listed here is a DOUBLE.
 _COLUMN_TYPES = {
-    "BIGINT": ("row_number", "support", "bin", "s", "t", "rule_id"),
+    "BIGINT": ("row_number", "support", "bin", "s", "t", "lean", "rule_id"),
     "INTEGER": ("jdcn", "n_missing", "n_unseen", "n_out_of_range"),
     "BOOLEAN": ("tied", "capped"),
     "TEXT": ("attribute", "value", "rule", "differs_on"),

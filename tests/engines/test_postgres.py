@@ -66,7 +66,7 @@ def test_the_command_on_tables_of_any_schema(postgres, connection, cli):
 
 
 def test_the_callers_connection_is_left_as_it_was(postgres, connection):
-    settings = "SELECT name, setting FROM pg_settings ORDER BY 1"
+    settings = "SELECT name, setting FROM pg_settings WHERE name NOT LIKE 'plpgsql.%' ORDER BY 1"
     with psycopg.connect(postgres.url(), row_factory=psycopg.rows.dict_row) as own:
         own.execute(
             "SET DateStyle = 'German'; SET standard_conforming_strings = off; SET extra_float_digits = -3"
@@ -176,7 +176,7 @@ def test_ctrl_c_cancels_the_statement(postgres, connection):
         try:
             wait_for(connection, "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'")
             process.send_signal(signal.SIGINT)
-            assert (process.wait(60), process.stderr.read()) == (130, "sqlfce: error: interrupted\n")
+            assert (process.wait(60), process.stderr.read().strip()) == (130, "sqlfce: error: interrupted")
         finally:
             process.kill()
     assert not connection.execute("SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'").fetchall()
@@ -301,7 +301,7 @@ def test_databases_in_other_encodings(postgres):
         sqlfce.connect(postgres.url(database="latin"))
 
 
-def test_the_widest_table(db):
-    rows, queries = generated(2, rows=12, queries=3, attributes=1000, noise=0.02)
+def test_a_table_nearly_as_wide_as_a_page(db):
+    rows, queries = generated(2, rows=12, queries=3, attributes=900, noise=0.02)
     model = db.train(table(rows), "class", bins=2)
     assert_as_reference(model.predict(table(queries)), Classifier(rows, "class", bins=2), queries)

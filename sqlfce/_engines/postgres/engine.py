@@ -75,7 +75,7 @@ class PostgresEngine(Engine):
     def _configure(self) -> None:
         for setting, value in self._settings.for_own_connection().items():
             with suppress(psycopg.Error):
-                self._set({setting: value}, is_local=False)
+                self._set({setting: value})
 
     def close(self) -> None:
         if not self._borrowed:
@@ -99,7 +99,8 @@ class PostgresEngine(Engine):
     def _fetch(self, sql: str) -> list[tuple[Any, ...]]:
         return self._run(sql).fetchall()
 
-    def _set(self, settings: Mapping[str, str], is_local: bool) -> None:
+    def _set(self, settings: Mapping[str, str]) -> None:
+        is_local = self.connection.info.transaction_status != TransactionStatus.IDLE
         self._execute(self.sql("postgres/set", settings=settings, is_local=is_local))
 
     # The life of a verb.
@@ -111,13 +112,12 @@ class PostgresEngine(Engine):
         connection = self.connection
         try:
             with ExitStack() as stack:
-                is_nested = connection.info.transaction_status != TransactionStatus.IDLE
-                if is_nested:
+                if connection.info.transaction_status != TransactionStatus.IDLE:
                     stack.enter_context(self._savepoint())
                 elif not connection.autocommit:
                     connection.autocommit = True
                     stack.callback(self._end_autocommit)
-                stack.enter_context(self._tuned(is_nested))
+                stack.enter_context(self._tuned(self._settings.for_a_verb()))
                 ((self._current_schema,),) = self._fetch("SELECT current_schema()")
                 self._numbered, self._long_names, self._tables_seen = {}, {}, {}
                 yield
@@ -141,17 +141,19 @@ class PostgresEngine(Engine):
         self._execute("RELEASE SAVEPOINT sqlfce")
 
     @contextmanager
-    def _tuned(self, is_local: bool) -> Iterator[None]:
-        wanted = self._settings.for_a_verb()
+    def _tuned(self, wanted: Mapping[str, str]) -> Iterator[None]:
+        if not wanted:
+            yield
+            return
         (found,) = self._fetch(self.sql("postgres/settings", settings=wanted))
         # Under the encoding SQL_ASCII the driver gives bytes.
         before = {k: v.decode() if isinstance(v, bytes) else v for k, v in zip(wanted, found, strict=True)}
-        self._set(wanted, is_local)
+        self._set(wanted)
         try:
             yield
         finally:
             with suppress(psycopg.Error):
-                self._set(before, is_local)
+                self._set(before)
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -180,7 +182,9 @@ class PostgresEngine(Engine):
         return table
 
     def save(self, source: Query) -> Table:
-        with self.scratch() as spared:
+        # A query without inputs may be the user's own, written for the planner as it usually is.
+        usual = {} if source.inputs else {"enable_nestloop": "on"}
+        with self.scratch() as spared, self._tuned(usual):
             spared.append(super().save(source))
         return spared[0]
 

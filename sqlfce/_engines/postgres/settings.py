@@ -28,6 +28,9 @@ class Settings:
             "work_mem": self._shares(1),
             # Compiling an expression for every attribute takes longer than running it.
             "jit": "off",
+            # The planner takes a join on several columns to yield one row, and would loop over the next
+            # step for each of thousands.
+            "enable_nestloop": "off",
             # A staged step is analysed to be read once or twice: 3,000 sampled rows will do.
             "default_statistics_target": "10",
             # Either would change the order in which a table's rows are read, and so numbered.
