@@ -3,8 +3,9 @@ SELECT * FROM read_csv(
     {{ path }},
     columns = { {% for cell in cells %}{{ cell.text }}: 'TEXT'{% if not loop.last %}, {% endif %}{% endfor %} },
     delim = {{ delimiter }}, quote = '"', escape = '"', skip = {{ skip }}, header = {{ header }},
-{% if line_bytes %}
-    max_line_size = {{ line_bytes }}, buffer_size = {{ 2 * line_bytes }}, new_line = '\n', parallel = false,
+    max_line_size = {{ line_bytes }}, buffer_size = {{ 2 * line_bytes }},
+{% if tidied %}
+    new_line = '\n', parallel = false,
 {% endif %}
     auto_detect = false, strict_mode = true, compression = 'none', hive_partitioning = false
 )

@@ -8,8 +8,7 @@ from sqlfce._engines import Engine
 from sqlfce._reading.grid import Field, Grid
 from sqlfce._sql import Step, query, step
 
-# Up to this many cells, looking at every one is as quick as guessing.
-SMALL_GRID = 20_000
+_FEW_CELLS = 20_000
 
 
 @dataclass
@@ -43,7 +42,7 @@ class Census:
 
     def tallies(self, fields: Sequence[Field]) -> dict[Field, Tally]:
         # Over many rows, a second reading would cost more than planning for every form at once.
-        few_rows = self.limit is not None or self.grid.about_rows * len(fields) <= SMALL_GRID
+        few_rows = self.limit is not None or self.grid.about_rows * len(fields) <= _FEW_CELLS
         tallies = self._tallies(fields, thorough=not few_rows)
         rare = [field for field, tally in tallies.items() if "rare" in tally.cells]
         return tallies | self._tallies(rare, thorough=True)

@@ -7,12 +7,15 @@ import duckdb
 
 from sqlfce._engines import Engine
 from sqlfce._errors import Error, warn
-from sqlfce._reading.census import SMALL_GRID, Census
+from sqlfce._reading.census import Census
 from sqlfce._reading.grid import Field, Grid
 from sqlfce._reading.readings import NEARLY_ALL, TEXT, Judge, Reading, words_in
 from sqlfce._reading.request import Request
 from sqlfce._sql import Name, Query, Table, query, step
 
+# Up to this many rows, looking at every cell first is quicker than planning a check of each.
+FEW_ROWS = 2000
+_SAMPLE_CELLS = 5000
 # Enough of a large file that a column of words in it cannot turn out to be nearly all numbers.
 _SAMPLE_SHARE = 1.25 * (1 - NEARLY_ALL)
 _MISFIT = "a cell does not fit the type guessed from the first rows"
@@ -20,7 +23,7 @@ _MISFIT = "a cell does not fit the type guessed from the first rows"
 
 def typed_table(engine: Engine, grid: Grid, request: Request) -> Table:
     fields = [field for field in grid.fields if not field.nested and request.expected(field.name) != "text"]
-    if grid.about_rows * len(fields) > SMALL_GRID and (table := _in_one_pass(engine, grid, fields, request)):
+    if fields and grid.about_rows > FEW_ROWS and (table := _in_one_pass(engine, grid, fields, request)):
         return table
     return engine.save(typed(grid, readings_of(engine, grid, fields, request), request))
 
@@ -59,7 +62,7 @@ def _in_one_pass(engine: Engine, grid: Grid, fields: Sequence[Field], request: R
     """
     if request.options.date_format:
         return None
-    census = Census(engine, grid, None, limit=max(SMALL_GRID // len(fields) // 4, 20))
+    census = Census(engine, grid, None, limit=max(min(_SAMPLE_CELLS // len(fields), FEW_ROWS // 2), 100))
     judge = Judge(census, census.tallies(fields), request)
     try:
         readings = {field: judge.reading(field) for field in fields}

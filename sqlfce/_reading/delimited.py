@@ -17,7 +17,8 @@ from sqlfce._reading.request import Request
 from sqlfce._sql import Sql, query, step
 
 _DELIMITERS = ",;\t|"
-_DUCKDB_LINE_BYTES = 2_000_000
+# DuckDB holds several buffers of twice this size. A longer line sends the file to the careful reader.
+_USUAL_LINE_BYTES = 2**20
 
 
 @dataclass(frozen=True)
@@ -76,13 +77,15 @@ def csv_grid(engine: Engine, file: File, request: Request, careful: bool) -> Gri
     unrepeatable = header.cells if in_training else None
     if careful or not _is_regular(layout, head):
         reading = _tidy_copy(engine, layout, unrepeatable)
+        unrepeatable = None
     else:
         reading = {
             "path": file.pattern,
             "delimiter": layout.delimiter,
             "skip": header.line - 1,
             "header": layout.has_header,
-            "line_bytes": None,
+            "line_bytes": _USUAL_LINE_BYTES,
+            "tidied": False,
         }
     rows = query(
         step("read/csv", cells=cells, **reading),
@@ -179,11 +182,12 @@ def _tidy_copy(engine: Engine, layout: _Layout, unrepeatable: list[str] | None) 
                 )
             line = '"' + '","'.join([cell.replace('"', '""') for cell in cells]) + '"\n'
             longest = max(longest, copy.write(line.encode()))
-    line_bytes = max(longest + 16, _DUCKDB_LINE_BYTES)
+    line_bytes = max(longest + 16, _USUAL_LINE_BYTES)
     return {
         "path": glob.escape(str(path)),
         "delimiter": ",",
         "skip": 0,
         "header": False,
         "line_bytes": line_bytes,
+        "tidied": True,
     }

@@ -12,6 +12,8 @@ from sqlfce._reading.request import Request
 from sqlfce._reading.source import folded
 from sqlfce._sql import Name, Table, query, step
 
+MOST_TEXT_COLUMNS = 5000
+
 
 @dataclass(frozen=True)
 class Field:
@@ -40,6 +42,14 @@ class Origin:
     cell: Name | None = None
     widen: bool = False
     by_file: Sequence[str | None] = ()
+
+
+def refuse_too_wide(count: int, place: str) -> None:
+    if count > MOST_TEXT_COLUMNS:
+        raise Error(
+            f"{place} has {count:,} columns; the limit is {MOST_TEXT_COLUMNS:,} for a text file and 1,000 "
+            "attributes for a model, so leave some out"
+        )
 
 
 def cell_names(count: int) -> list[Name]:

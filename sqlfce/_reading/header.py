@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from sqlfce._engines import Engine
 from sqlfce._errors import Error
-from sqlfce._reading.grid import Field, Grid, cell_names
+from sqlfce._reading.grid import Field, Grid, cell_names, refuse_too_wide
 from sqlfce._reading.lines import Record
 from sqlfce._reading.request import Request
 from sqlfce._reading.source import folded, refuse_duplicates
@@ -80,6 +80,7 @@ def _could_name(above: Sequence[Record], row: Record, below: Sequence[Record]) -
 def header_fields(header: Header, place: str, request: Request) -> list[Field]:
     """A field for each cell of the header; one with no name yet has the name ''."""
     cells = header.record.cells
+    refuse_too_wide(len(cells), place)
     if request.options.no_header:
         names = [""] * len(cells)
     else:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from sqlfce._engines import Engine
 from sqlfce._errors import Error
 from sqlfce._reading.files import File, reported
-from sqlfce._reading.grid import Field, Grid, cell_names
+from sqlfce._reading.grid import Field, Grid, cell_names, refuse_too_wide
 from sqlfce._reading.lines import MAX_LINE_BYTES, in_utf8, lines, not_utf8
 from sqlfce._reading.request import Request
 from sqlfce._reading.source import refuse_duplicates
@@ -48,6 +48,7 @@ def json_grid(engine: Engine, file: File, request: Request, careful: bool) -> Gr
     keys = keys or [(name, [], 0) for name in request.expect]
     if not keys:
         raise Error(f"{file.label} has no rows; {_SHAPE}")
+    refuse_too_wide(len(keys), file.label)
     fields = [
         _field(Field(key.replace("\0", "").strip() or f"column{position}", cell), set(types) - {"NULL"})
         for position, ((key, types, _), cell) in enumerate(zip(keys, cell_names(len(keys)), strict=True), 1)

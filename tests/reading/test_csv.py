@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 import os
 import sys
 import threading
@@ -214,6 +215,12 @@ def test_line_limit(read, refusal, rows_before):
     assert f"line {rows_before + 2} is longer than the limit of 16 MB" in refusal(
         start + b"y" * MAX_LINE_BYTES
     )
+
+
+def test_column_limit(refusal):
+    names = [f"c{number}" for number in range(5001)]
+    assert "5,001 columns; the limit is 5,000" in refusal(",".join(names).encode())
+    assert "5,001 columns" in refusal(json.dumps(dict.fromkeys(names, 1)).encode(), name="d.json")
 
 
 def test_glob_of_files_that_differ(read, refusal, tmp_path):

@@ -145,7 +145,7 @@ def test_one_pass_gives_what_looking_at_every_row_gives(read, monkeypatch):
         role = rng.choice([{}, {}, {"unused": ("x",)}, {"categorical": ("x",)}, {"expect": {"x": "number"}}])
         thorough = outcome(read, content, **role)
         with monkeypatch.context() as patch:
-            patch.setattr(conversion, "SMALL_GRID", 0)
+            patch.setattr(conversion, "FEW_ROWS", 0)
             assert outcome(read, content, **role) == thorough, (rows[1], rows[-1], content[:12], role)
 
 
