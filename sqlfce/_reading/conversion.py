@@ -35,8 +35,10 @@ def readings_of(
     census = Census(engine, grid, request.options.date_format)
     judge = Judge(census, census.tallies(fields), request)
     readings = {field: judge.reading(field) for field in fields}
-    for message in judge.warnings:
-        warn(message)
+    if judge.warnings:
+        # One stray row, such as units below the header, would otherwise give a warning for every column.
+        others = len(judge.warnings) - 1
+        warn(judge.warnings[0] + (f" (likewise in {others} more of the columns)" if others else ""))
     return readings
 
 

@@ -34,7 +34,8 @@ def json_grid(engine: Engine, file: File, request: Request, careful: bool) -> Gr
         filled = (number for number, line in lines(file) if line.strip())
         return f"line {next(itertools.islice(filled, row - 1, None), row)}" if by_line else f"record {row}"
 
-    layout = "array" if is_array else "newline_delimited" if by_line else "unstructured"
+    # Once each line is known to be one value, "unstructured" is safe, and takes any line ends.
+    layout = "array" if is_array else "newline_delimited" if by_line and not careful else "unstructured"
     records = step("read/json_records", path=file.pattern, layout=layout, line_bytes=MAX_LINE_BYTES)
     keys = engine.rows(
         query(records, step("read/json_shapes", line_bytes=MAX_LINE_BYTES), step("read/json_keys"))

@@ -123,10 +123,11 @@ class Judge:
             if 2 * tally.count(alike) <= tally.total or tally.count(alike) <= FEW_VALUES:
                 continue
             nearly_all = tally.count(forms) >= NEARLY_ALL * tally.total
-            if self._census.distinct(field, forms if nearly_all else alike) <= FEW_VALUES:
+            varied = self._census.distinct(field, forms if nearly_all else alike) > FEW_VALUES
+            if not (varied or nearly_all):
                 continue
             stray = f"{self._census.first(field, tally.forms - forms)} is not {_NOUNS[kind]}"
-            if nearly_all:
+            if varied and nearly_all:
                 raise Error(f"{stray}{self._fixes(field)}")
             self.warnings.append(f"{stray}, so the whole column is read as categories{self._fixes(field)}")
         return TEXT

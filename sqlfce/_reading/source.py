@@ -13,6 +13,8 @@ from sqlfce._sql import Table
 # What a column's cells mean to a model, however they are stored.
 ValueType = Literal["number", "text", "boolean", "timestamp", "time"]
 
+_POSTGRES_NAME_BYTES = 63
+
 
 def _row(number: int) -> str:
     return f"row {number:,}"
@@ -27,10 +29,13 @@ class Source:
     locate: Callable[[int], str] = field(default=_row)  # a row's place, in the user's terms
 
     def find(self, name: str) -> Column | None:
-        """By exact name, else ignoring letter case and outer spaces."""
-        exact = [column for column in self.columns if column.name == name]
+        """By exact name, else ignoring letter case and outer spaces, else as PostgreSQL would cut it."""
+        if exact := next((column for column in self.columns if column.name == name), None):
+            return exact
+        cut = name.encode(errors="replace")[:_POSTGRES_NAME_BYTES].decode(errors="ignore")
         loose = [column for column in self.columns if folded(column.name) == folded(name)]
-        return exact[0] if exact else loose[0] if len(loose) == 1 else None
+        loose = loose or [column for column in self.columns if column.name == cut]
+        return loose[0] if len(loose) == 1 else None
 
     def column(self, name: str, option: str) -> Column:
         found = self.find(name)

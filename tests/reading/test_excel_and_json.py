@@ -94,6 +94,7 @@ RECORDS = [
 JSON_FORMS = {
     "lines": lines(*RECORDS),
     "crlf and blank lines": b"\r\n" + lines(*RECORDS).replace(b"\n", b"\r\n \r\n"),
+    "cr": lines(*RECORDS).replace(b"\n", b"\r"),
     "byte-order mark": b"\xef\xbb\xbf" + lines(*RECORDS),
     "gzip": gzip.compress(lines(*RECORDS)),
     "array": json.dumps(RECORDS).encode(),

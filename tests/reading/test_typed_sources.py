@@ -123,6 +123,13 @@ def test_views_queries_and_relations_are_read_once(engine, data):
     assert first == second and len(first) == 100
 
 
+def test_names_are_found_loosely(engine):
+    with engine.verb():
+        source = open_source(engine, pyarrow.table({" Size": [1], "é" * 31: [2]}), {})
+    assert (source.find("size").name, source.find("é" * 40).name) == (" Size", "é" * 31)
+    assert source.find("siz") is None
+
+
 def test_a_path_wins_over_a_table(read, engine):
     assert read(b"a\n9\n", name="selection", engine=engine).rows == [(9,)]
 

@@ -194,7 +194,9 @@ def test_a_stray_word_in_training(read, refusal, rows, first):
 
 
 def test_few_numbers_or_many_words_make_text(read):
-    assert read(column(*list(range(10)) * 20, "oops")).types["x"] == "VARCHAR"
+    assert read(column(*list(range(10)) * 2, "oops")).types["x"] == "VARCHAR"
+    with pytest.warns(DataWarning, match="line 2: 'cm' .* read as categories"):
+        assert read(column("cm", *list(range(10)) * 20)).types["x"] == "VARCHAR"
     with pytest.warns(DataWarning, match="line 100: 'oops' .* read as categories"):
         assert read(column(*range(98), "oops")).types["x"] == "VARCHAR"
     with pytest.warns(DataWarning, match="line 2: '0 kg' .* read as categories"):
