@@ -100,7 +100,7 @@ class FCEClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a frame or a matrix, whose cells may be numbers, text, dates or missing."""
         # A fit that fails must not leave the old model behind the new feature names.
-        vars(self).pop("_tables", None)
+        self.__dict__.pop("_tables", None)
         table, target, self.classes_, options = self._labelled(X, y)
         self._class_order = self._ordered_places()
         self._labels = _features.model_labels(self.classes_)
@@ -204,7 +204,7 @@ class ReductSelector(SelectorMixin, _Estimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         """Find a reduct of a frame or a matrix, whose cells may be numbers, text, dates or missing."""
-        vars(self).pop("support_", None)
+        self.__dict__.pop("support_", None)
         table, target, _, options = self._labelled(X, y)
         with _connect(threads=self.threads, memory_limit=self.memory_limit) as db:
             found = db.reducts(table, target, **options)

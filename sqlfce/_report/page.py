@@ -8,6 +8,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
+from sqlfce._encoding.attributes import Attribute
 from sqlfce._methods.fitted import Fitted, Trial
 from sqlfce._report import charts, trust
 from sqlfce._report.answers import Answers
@@ -54,7 +55,8 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(text=_text, short=_short, percent=_percent, count=_count, width=_width)
+    environment.filters.update(text=_text, short=_short, percent=_percent, count=_count)
+    environment.filters.update(rounded=_rounded, width=_width)
     environment.globals.update(charts=charts, halves=trust.halves, largest=_largest)
     return environment
 
@@ -81,6 +83,11 @@ def _percent(share: float | None) -> str:
 
 def _count(number: int, noun: str = "", plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}" if noun else f"{number:,}"
+
+
+def _rounded(value: float, attribute: Attribute) -> str:
+    has_fraction = attribute.value_type == "number" and not value.is_integer()
+    return attribute.show(float(f"{value:.8g}") if has_fraction else value)
 
 
 def _width(amount: float, whole: float = 1.0) -> str:
