@@ -140,3 +140,11 @@ def test_with_nothing_to_split_on_one_rule_remains(db, values):
 def test_bad_options_are_refused(db, options, message):
     with pytest.raises(sqlfce.Error, match=message):
         db.train(table(curved(0, 20)), target="class", method="frct", **options)
+
+
+@pytest.mark.parametrize("options", [{}, {"terms": {"x": (1, 3, 5)}}])
+def test_many_classes_with_no_majority(db, options):
+    rng = random.Random(0)
+    points = [(rng.uniform(0, 6), rng.uniform(0, 3)) for _ in range(90)]
+    rows = [{"x": round(x, 1), "y": round(y, 1), "class": f"c{int(x + y / 2) % 6}"} for x, y in points]
+    assert_as_reference(db, rows[:70], rows[70:], **options)

@@ -202,8 +202,10 @@ class Tree:
         leaf = {"masses": masses, "cost": error + self.leaf_cost, "wrong": wrong, "children": {}}
         if masses.total() < 2 * UNIT or error <= self.leaf_cost or not wrong or depth == 16:
             return leaf
-        options = []
-        for name, own, terms in self.candidates(members, spent):
+        options, barred = [], set(spent)
+        if self.criterion == "gamma" and masses[majority] < masses.total() / 2:
+            barred |= {name for name, attribute in self.numeric.items() if attribute.softness}
+        for name, own, terms in self.candidates(members, barred):
             table = {value: terms(value) for value in {row[name] for row, *_ in members}}
             items = [(table[row[name]], c, w) for row, c, w, _ in members]
             if any(mu != items[0][0] for mu, _, _ in items):

@@ -1,8 +1,9 @@
--- A numeric attribute offers its own terms (low, medium, high), once on any path from the root.
--- In:  histogram, cells (attribute, code, position), spent_terms (node_id, attribute)
+-- A numeric attribute offers its own terms (low, medium, high), unless they are barred in the node,
+-- as they are once an ancestor has split on them.
+-- In:  histogram, cells (attribute, code, position), barred_terms (node_id, attribute)
 -- Out: node_id, attribute, candidate, position, class_id, mass
 SELECT h.node_id, h.attribute, {{ TERMS }} AS candidate, c.position, h.class_id, sum(h.mass) AS mass
 FROM histogram AS h
 JOIN cells AS c ON c.attribute = h.attribute AND c.code = h.code
-WHERE NOT EXISTS (SELECT 1 FROM spent_terms AS s WHERE s.node_id = h.node_id AND s.attribute = h.attribute)
+WHERE NOT EXISTS (SELECT 1 FROM barred_terms AS b WHERE b.node_id = h.node_id AND b.attribute = h.attribute)
 GROUP BY h.node_id, h.attribute, c.position, h.class_id

@@ -11,6 +11,9 @@ class Criterion:
     steps: Sequence[Step]
     cut_rating: str = "tree/cut/purest"
     is_crisp: bool = False
+    # Where no class holds half a node, every certainty is small, and the softened γ then favours
+    # wide, overlapping terms whatever they separate.
+    terms_need_a_majority: bool = False
 
 
 def _scores(name: str) -> Step:
@@ -25,7 +28,8 @@ def _gamma(strict: bool) -> Criterion:
             step("tree/score/certainties", strict=strict),
             step("tree/score/positive_region"),
             _scores("gamma"),
-        ]
+        ],
+        terms_need_a_majority=not strict,
     )
 
 

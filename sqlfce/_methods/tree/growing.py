@@ -82,14 +82,14 @@ class _Builder:
     def _choose(self, nodes: Mapping[int, Node]) -> dict[int, Split]:
         exponents = [(node.id, node.exponent) for node in nodes.values()]
         open_nodes = self._constants("open_nodes", {"node_id": int, "exponent": float}, exponents)
-        spent = [(node.id, attribute) for node in nodes.values() for attribute in sorted(node.spent_terms)]
+        barred = [(node.id, attribute) for node in nodes.values() for attribute in self._barred(node)]
         with self.engine.scratch():
             histogram = self.engine.save(
                 query(open_nodes, step("tree/grow/histogram"), members=self.members, codes=self.codes)
             )
             choice = query(
                 open_nodes,
-                self._constants("spent_terms", {"node_id": int, "attribute": int}, spent),
+                self._constants("barred_terms", {"node_id": int, "attribute": int}, barred),
                 *self._choice_steps(),
                 histogram=histogram,
                 **self.lookups,
@@ -99,6 +99,12 @@ class _Builder:
             node_id: Split(self.attributes[attribute], candidate, cut or 0.0, reach or 0.0)
             for node_id, attribute, candidate, cut, reach in sorted(winners)
         }
+
+    def _barred(self, node: Node) -> list[int]:
+        """The attributes that do not offer their own terms here. The user's terms need no majority."""
+        if self.criterion.terms_need_a_majority and 2 * node.error > node.mass:
+            return sorted(node.spent_terms | {a for a, cells in self.attributes.items() if cells.softness})
+        return sorted(node.spent_terms)
 
     def _choice_steps(self) -> list[Step]:
         """From the histogram to one split for each node."""
