@@ -1,0 +1,151 @@
+"""What `predict` passes through, where it writes, and what it refuses."""
+
+import csv
+import json
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import sqlfce
+
+TRAINING = pa.table({"size": [0.5, 9.5], "colour": ["red", "blue"], "class": ["small", "large"]})
+NEW = pa.table({"order id": [7, 8], "COLOUR": ["blue", None], "nested": [[1], []], "size": [20.0, 1.0]})
+ADDED = [
+    "prediction",
+    "membership",
+    "membership_large",
+    "membership_small",
+    "jdcn",
+    "support",
+    "tied",
+    "n_missing",
+    "n_unseen",
+    "n_out_of_range",
+]
+
+
+@pytest.fixture
+def model(db):
+    return db.train(TRAINING, "class", bins=2)
+
+
+def test_input_columns_come_first_unchanged(model):
+    scored = model.predict(NEW)
+    assert scored.column_names == NEW.column_names + ADDED
+    assert scored.select(NEW.column_names).to_pylist() == NEW.to_pylist()
+    assert scored["prediction"].to_pylist() == ["large", "small"]
+
+
+def test_keep_and_prefix(model):
+    clashing = NEW.append_column("Prediction", pa.array([1, 2]))
+    with pytest.raises(sqlfce.Error, match=r"'Prediction'.*--prefix"):
+        model.predict(clashing)
+    assert model.predict(clashing, keep="order id").column_names == ["order id", *ADDED]
+    assert model.predict(clashing, keep=[], prefix="p.").column_names == ["p." + name for name in ADDED]
+
+
+def test_no_rows_give_no_rows_with_all_columns(model):
+    assert model.predict(NEW.slice(0, 0)).schema == model.predict(NEW).schema
+
+
+def test_rows_keep_their_order_across_files_threads_and_batches(tmp_path):
+    count = 300_000
+    rows = (
+        f"SELECT (i * 7919) % {count} AS n, i % 10 + 0.5 AS size, 'red' AS colour FROM range({count}) AS t(i)"
+    )
+    whole = pa.table(duckdb.sql(rows))
+    for part in range(3):
+        pq.write_table(
+            whole.slice(part * count // 3, count // 3), tmp_path / f"{part}.parquet", row_group_size=20_000
+        )
+    with sqlfce.connect(threads=2, memory_limit="300MB") as db:
+        scored = db.train(TRAINING, "class", bins=2).predict(tmp_path / "*.parquet")
+    assert scored["n"].equals(whole["n"])
+    assert scored["jdcn"].to_pylist() == [2 if n % 10 < 5 else 1 for n in range(count)]
+
+
+def test_files_by_extension(model, tmp_path):
+    expected = model.predict(NEW, keep="order id").to_pylist()
+    for name in ("a.parquet", "a.CSV", "it's.jsonl"):
+        assert model.predict(NEW, keep="order id", out=tmp_path / name) is None
+    assert pq.read_table(tmp_path / "a.parquet").to_pylist() == expected
+    assert [json.loads(line) for line in (tmp_path / "it's.jsonl").read_text().splitlines()] == expected
+    assert (tmp_path / "a.CSV").read_text().splitlines()[1].startswith("7,large,1.0,")
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_excel_safe_guards_text_and_names_but_not_numbers(model, tmp_path):
+    hostile = pa.table({"=name": ["=1+1", "@x"], "colour": ["-red", "red"], "size": [-1.0, 1.0]})
+    cells = {}
+    for safe in (False, True):
+        model.predict(hostile, out=tmp_path / "a.csv", excel_safe=safe, replace=True)
+        cells[safe] = [row[:3] for row in csv.reader((tmp_path / "a.csv").read_text().splitlines())]
+    assert cells[False][:2] == [["=name", "colour", "size"], ["=1+1", "-red", "-1.0"]]
+    assert cells[True] == [["'=name", "colour", "size"], ["'=1+1", "'-red", "-1.0"], ["'@x", "red", "1.0"]]
+
+
+def test_into_a_table():
+    connection = duckdb.connect()
+    connection.execute("CREATE SCHEMA other; CREATE VIEW a_view AS SELECT 1")
+    model = sqlfce.connect(connection).train(TRAINING, "class", bins=2)
+    model.predict(NEW, into='other."my.scores"')
+    with pytest.raises(sqlfce.Error, match="--replace"):
+        model.predict(NEW, into='other."MY.scores"')
+    model.predict('other."my.scores"', into='other."my.scores"', keep="order id", replace=True)
+    assert connection.sql('SELECT "order id", prediction FROM other."my.scores"').fetchall() == [
+        (7, "large"),
+        (8, "small"),
+    ]
+    for name, message in (("a_view", "is a view"), ("sqlfce_model_patterns", "table of the model")):
+        with pytest.raises(sqlfce.Error, match=message):
+            model.predict(NEW, into=name, replace=True)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        (NEW.drop_columns("size"), {}, "lacks 'size'"),
+        (pa.table({"size": ["1", "big"], "colour": ["a", "b"]}), {}, "row 2: column 'size' has 'big'"),
+        ("nowhere.parquet", {}, "nowhere.parquet"),
+        (NEW, {"keep": "order_id"}, "did you mean 'order id'"),
+        (NEW, {"plan": "fast"}, "--plan cannot be 'fast'"),
+        (NEW, {"into": "t"}, "exclude each other"),
+    ],
+)
+def test_bad_input_is_named_and_leaves_the_old_output(model, tmp_path, data, options, message):
+    out = tmp_path / "out.csv"
+    out.write_text("old")
+    with pytest.raises(sqlfce.Error, match=message):
+        model.predict(data, out=out, replace=True, **options)
+    assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(out, "old")]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("new.parquet", "also the input"),
+        ("link.parquet", "also the input"),
+        ("no/a.csv", "no folder"),
+        ("a.xls", "must end in"),
+    ],
+)
+def test_bad_outputs_are_refused(model, tmp_path, name, message):
+    pq.write_table(NEW, tmp_path / "new.parquet")
+    (tmp_path / "link.parquet").symlink_to(tmp_path / "new.parquet")
+    with pytest.raises(sqlfce.Error, match=message):
+        model.predict(tmp_path / "new.parquet", out=tmp_path / name, replace=True)
+    assert pq.read_table(tmp_path / "new.parquet").column_names == NEW.column_names
+
+
+@pytest.mark.parametrize("plan", ["literal", "scan", "index"])
+def test_the_printed_sql_is_what_runs(tmp_path, plan):
+    pq.write_table(NEW, tmp_path / "new.parquet")
+    connection = duckdb.connect()
+    model = sqlfce.connect(connection).train(TRAINING, "class", bins=2)
+    script = model.predict(tmp_path / "new.parquet", plan=plan, into="scores", sql=True)
+    assert ("rank() OVER" in script) == (plan == "literal") and ("postings" in script) == (plan == "index")
+    assert connection.sql("FROM duckdb_tables() WHERE table_name = 'scores' OR temporary").fetchall() == []
+    connection.execute(script)
+    assert pa.table(connection.table("scores")).to_pylist() == model.predict(NEW).to_pylist()
