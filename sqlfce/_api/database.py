@@ -118,7 +118,7 @@ class Database:
     def describe(self, model: str = "model") -> Description:
         """As `Model.describe`."""
         catalog.check_name(model)
-        return describe(model, loading.load(self._engine, model).fitted)
+        return describe(model, loading.load(self._engine, model))
 
     @verb
     def drop(self, model: str = "model") -> None:

@@ -32,7 +32,7 @@ class Model:
     def __init__(self, engine: Engine, name: str) -> None:
         self._engine = engine
         self._name = name
-        self._opened: loading.Opened | None = None
+        self._opened: Fitted | None = None
 
     @property
     def name(self) -> str:
@@ -46,7 +46,7 @@ class Model:
 
     def _fitted(self) -> Fitted:
         self._opened = loading.load(self._engine, self._name, self._opened)
-        return self._opened.fitted
+        return self._opened
 
     def _input(self, data: object, reading: ReadOptions, labelled: bool = False) -> tuple[Fitted, Input]:
         check_keywords(reading, ReadOptions)

@@ -1,5 +1,6 @@
 """A trained model: a little metadata in Python, and its tables in the engine."""
 
+import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -47,6 +48,8 @@ class Fitted:
     trials: Sequence[Trial] = ()
     skipped_rows: int = 0
     id_column: str | None = None
+    # Tells one training from another under the same name.
+    build: str = field(default_factory=lambda: secrets.token_hex(8))
 
     @property
     def attributes(self) -> Sequence[Attribute]:

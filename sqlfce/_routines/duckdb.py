@@ -27,16 +27,14 @@ class _Macros(Routines):
         ]
         statements = []
         for name, (pipeline, reserved) in zip(self.names(model), verbs, strict=True):
-            if pipeline is None:
-                steps = [step("routines/duckdb_refusal", message=pipelines.no_evidence(fitted))]
-            else:
-                source = step(
-                    "routines/duckdb_source", named="source", keep=True, reserved=[ROW_COLUMN, *reserved]
-                )
-                steps = [source, *pipeline.whole(fitted, cells)]
+            refusal = [step("routines/duckdb_refusal", message=pipelines.no_evidence(fitted))]
+            steps = refusal if pipeline is None else pipeline.whole(fitted, cells)
             context = {
                 "macro": Table(name, qualifiers),
                 "max_evidence": pipelines.DEFAULT_EVIDENCE if name.endswith("_evidence") else None,
+                "reserved": [ROW_COLUMN, *reserved],
+                "header": fitted.tables["model"],
+                "build": fitted.build,
                 "select": query(*steps, **fitted.tables).sql(_DIALECT),
             }
             statements.append(render(_DIALECT, "routines/duckdb_macro", context))

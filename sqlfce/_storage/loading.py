@@ -1,7 +1,6 @@
 """Opens a stored model."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import Any
 
 from sqlfce._encoding.attributes import Attribute
@@ -16,13 +15,7 @@ from sqlfce._storage import catalog
 from sqlfce._storage.writing import SETTING_PREFIX
 
 
-@dataclass(frozen=True)
-class Opened:
-    header: catalog.Header
-    fitted: Fitted
-
-
-def load(engine: Engine, model: str, earlier: Opened | None = None) -> Opened:
+def load(engine: Engine, model: str, earlier: Fitted | None = None) -> Fitted:
     """The model as it is now; `earlier` is reused if it has not been replaced since."""
     present = catalog.names_in_schema(engine)
     header = catalog.read_header(engine, model, present)
@@ -31,7 +24,7 @@ def load(engine: Engine, model: str, earlier: Opened | None = None) -> Opened:
         raise Error(
             f"model {model!r} has lost its table {listing(lost)}; train it again with --replace, or drop it"
         )
-    if earlier is not None and earlier.header == header:
+    if earlier is not None and earlier.build == header["build"]:
         return earlier
 
     def read(part: str, *columns: str) -> list[tuple[Any, ...]]:
@@ -51,7 +44,7 @@ def load(engine: Engine, model: str, earlier: Opened | None = None) -> Opened:
     ]
     classes = [Class(*row) for row in read("classes", "class_id", "label_text", "number_value", "row_count")]
     stated: dict[str, Any] = header
-    fitted = Fitted(
+    return Fitted(
         method=header["method"],
         layout=Layout(with_categories(engine, tables["categories"], attributes)),
         target=Target(header["target"], stated["target_family"], stated["target_value_type"], classes),
@@ -68,5 +61,5 @@ def load(engine: Engine, model: str, earlier: Opened | None = None) -> Opened:
         ],
         skipped_rows=int(header["skipped_rows"]),
         id_column=header.get("id_column"),
+        build=header["build"],
     )
-    return Opened(header, fitted)

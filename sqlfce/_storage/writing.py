@@ -1,6 +1,5 @@
 """Stores and drops a model, in one transaction and without touching anything else."""
 
-import secrets
 from dataclasses import replace
 
 from sqlfce._engines import Engine, constants
@@ -33,8 +32,7 @@ def contents(dialect: Dialect, fitted: Fitted) -> dict[str, Query]:
         "skipped_rows": fitted.skipped_rows,
         "patterns": fitted.pattern_count,
         "tables": " ".join(sorted(parts)),
-        # Tells an open model that it has been replaced.
-        "build": secrets.token_hex(8),
+        "build": fitted.build,
         **{SETTING_PREFIX + name: value for name, value in fitted.settings.items()},
     }
     rows = [(name, str(value)) for name, value in header.items() if value is not None]

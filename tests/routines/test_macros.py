@@ -92,6 +92,14 @@ def test_attached_under_another_name(stored):
         assert rows(connection, "FROM income_predict('memory.mine')") == stored[1]["predict"]
 
 
+def test_another_model_of_the_same_name_is_not_taken_for_it(stored):
+    with duckdb.connect() as connection:
+        sqlfce.connect(connection).train(table(ROWS[:200]), "class", model="income", bins=4)
+        connection.execute(f"ATTACH '{stored[0]}' AS other (READ_ONLY)")
+        with pytest.raises(duckdb.Error, match="USE the database"):
+            rows(connection, "FROM other.income_predict('other.customers')")
+
+
 def test_any_type_of_column_in_any_schema(bare):
     typed = pa.table(
         {"x": pa.array([0.6], pa.float32()), "n": [Decimal("2.0")], "flag": ["FALSE"], "zip": [7.0]}

@@ -11,7 +11,7 @@ import duckdb
 
 from sqlfce._engines.columns import Column, Family
 from sqlfce._engines.duckdb.dialect import DuckDBDialect
-from sqlfce._engines.duckdb.failures import explained
+from sqlfce._engines.duckdb.failures import explained, not_a_database
 from sqlfce._engines.engine import Engine
 from sqlfce._errors import Error, UsageError
 from sqlfce._sql import Sql, Table, query, step
@@ -68,10 +68,22 @@ class DuckDBEngine(Engine):
         if path is None or (self.read_only and not path.exists()):
             return duckdb.connect()
         if not path.exists():
-            with duckdb.connect() as creator:
-                creator.execute(self.sql("duckdb/create_file", path=str(path.absolute())))
-            self._unused_file = path.absolute()
-        return duckdb.connect(path.absolute(), read_only=self.read_only)
+            self._create(path.absolute())
+        connection = duckdb.connect(path.absolute(), read_only=self.read_only)
+        # DuckDB opens a CSV or Parquet file as a database in memory, which would lose what is stored.
+        if connection.execute(self.sql("duckdb/has_file")).fetchall() != [(True,)]:
+            connection.close()
+            raise not_a_database(self.label)
+        return connection
+
+    def _create(self, path: Path) -> None:
+        if not path.parent.is_dir():
+            raise Error(
+                f"cannot create {self.label}: there is no folder {str(path.parent)!r}; create it first"
+            )
+        with duckdb.connect() as creator:
+            creator.execute(self.sql("duckdb/create_file", path=str(path)))
+        self._unused_file = path
 
     def _configure(self) -> None:
         self._set("enable_progress_bar", False)

@@ -7,6 +7,10 @@ import duckdb
 from sqlfce._errors import Error
 
 
+def not_a_database(database: str) -> Error:
+    return Error(f"{database} is not a DuckDB database; --db names the file that holds the models")
+
+
 def explained(error: duckdb.Error, database: str) -> BaseException:
     message = " ".join(str(error).split("\n\n")[0].split())
     if isinstance(error, duckdb.InterruptException):
@@ -24,6 +28,8 @@ def explained(error: duckdb.Error, database: str) -> BaseException:
             f"{database} is already open in this process with other settings; "
             "close that connection, or pass it to sqlfce.connect"
         )
-    if "not a valid DuckDB database" in message:
-        return Error(f"{database} is not a DuckDB database; --db names the file that holds the models")
+    if re.search("not a valid DuckDB database|Cannot launch in-memory database", message):
+        return not_a_database(database)
+    if re.search(r"Could not (write|fsync|truncate)|Failed to create directory|Cannot open file", message):
+        return Error(f"cannot write or open a file; check its path, permissions and free space ({message})")
     return Error(message)
