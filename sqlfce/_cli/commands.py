@@ -32,7 +32,8 @@ def _run(name: str, on_model: bool, given: dict[str, Any]) -> None:
     }
     as_json = options.pop("json", False)
     resources = {key: options.pop(key, None) for key in ("schema", "threads", "memory_limit")}
-    writes = (name in _WRITERS or "into" in options) and "sql" not in options
+    copies_within = options.get("to") == options["db"]
+    writes = (name in _WRITERS or "into" in options or copies_within) and "sql" not in options
     with ExitStack() as stack:
         db = stack.enter_context(sqlfce.connect(options.pop("db"), read_only=not writes, **resources))
         owner = db.model(options.pop("model")) if on_model else db

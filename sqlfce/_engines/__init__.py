@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +42,9 @@ def _engine_for(target: object) -> tuple[str, object]:
     for name, (_, driver, schemes) in _ENGINES.items():
         if driver in packages or (isinstance(target, str) and target.startswith(schemes)):
             return name, target
-    if isinstance(target, str) and "://" in target:
-        scheme = target.partition("://")[0]
-        raise UsageError(f"--db takes a DuckDB file, or a postgresql:// or sc:// URL, not a {scheme}:// URL")
+    # Neither repeated in the message nor made a file name, since it may hold a password.
+    if isinstance(target, str) and re.search(r"://|^\w{2,}:|password\s*=", target):
+        raise UsageError("--db takes a DuckDB file, or a URL that starts with postgresql:// or sc://")
     if isinstance(target, str | os.PathLike):
         return "duckdb", Path(target).expanduser()
     raise UsageError(

@@ -93,7 +93,9 @@ def test_sql_writes_nothing(cli):
         ((*TRAIN, "--method", "jdmd"), 2, "did you mean 'jddmd'"),
         ((*TRAIN, "--memory-limit", "lots"), 2, "--memory-limit"),
         ((*TRAIN, "--threads", "0"), 2, "--threads"),
-        ((*TRAIN, "--db", "mysql://user:secret@somewhere/db"), 2, "not a mysql:// URL"),
+        ((*TRAIN, "--db", "mysql://user:secret@somewhere/db"), 2, "starts with postgresql://"),
+        ((*TRAIN, "--db", "host=x password=secret"), 2, "starts with postgresql://"),
+        ((*TRAIN, "--db", "postgresql:/user:secret@x"), 2, "starts with postgresql://"),
         ((*TRAIN, "--db", "no/folder.duckdb"), 1, "folder"),
         (("models", "--db", FIXTURES / "README.md"), 1, "not a DuckDB database"),
         (("models", "--db", PENGUINS), 1, "not a DuckDB database"),
@@ -125,7 +127,7 @@ def test_each_command_has_the_options_of_its_method(command):
 
 
 def test_the_command_starts_without_heavy_imports(tmp_path):
-    script = "import sys; from sqlfce._cli.main import run; run(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
+    script = "import sys; from sqlfce._cli.main import run; run(); print(*sys.modules, file=sys.stderr)"
     for arguments in (TRAIN, ("predict", PENGUINS)):
         done = subprocess.run(
             [sys.executable, "-c", script, *arguments],

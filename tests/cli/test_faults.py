@@ -25,9 +25,10 @@ WRITES = {
 # Runs the command, and signals itself a moment into the given statement, so that a test hits the same
 # phase on a fast or a slow machine.
 SIGNALLED = """
-import os, sys, threading
+import os, signal, sys, threading
 from sqlfce._cli.main import run
 from sqlfce._engines.duckdb.engine import DuckDBEngine
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 number, statement, delay, *arguments = sys.argv[1:]
 execute, timer = DuckDBEngine._execute, threading.Timer(float(delay), os.kill, (os.getpid(), int(number)))
 def watched(self, sql):
@@ -47,8 +48,8 @@ sys.exit(status)
 def original(tmp_path_factory):
     """A folder with data, and a model, a table and a file that each hold 10 rows."""
     folder = tmp_path_factory.mktemp("faults")
-    rows = f"SELECT i % 997 AS a, i * 7 % 11 AS b, i % 5 AS c, md5(i::TEXT) AS note, i % 3 AS class FROM range({ROWS}) t(i)"
-    duckdb.sql(rows).to_parquet(str(folder / "data.parquet"))
+    columns = "i % 997 AS a, i * 7 % 11 AS b, i % 5 AS c, md5(i::TEXT) AS note, i % 3 AS class"
+    duckdb.sql(f"SELECT {columns} FROM range({ROWS}) t(i)").to_parquet(str(folder / "data.parquet"))
     few = pq.read_table(folder / "data.parquet").slice(0, 10)
     with sqlfce.connect(folder / "sqlfce.duckdb") as db:
         model = db.train(few, "class", bins=3)
@@ -79,7 +80,7 @@ UNCHANGED = {"train": 10, "out": 10, "into": 10}
 
 def signalled(number, statement, delay, *arguments):
     command = [sys.executable, "-c", SIGNALLED, str(int(number)), statement, str(delay), *arguments]
-    return subprocess.run(command, capture_output=True, text=True, env=command_environment(), timeout=300)
+    return subprocess.run(command, capture_output=True, text=True, env=command_environment(), timeout=90)
 
 
 def assert_one_line(done, message):

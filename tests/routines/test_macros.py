@@ -80,7 +80,8 @@ def test_inside_views_and_joins(bare, stored):
     bare.execute(
         "CREATE TEMP VIEW scored AS SELECT row_number() OVER () AS n, * FROM income_predict('customers')"
     )
-    joined = "SELECT count(*) FROM scored JOIN income_evidence('customers', max_evidence := 2) AS e ON e.row_number = n AND e.jdcn = scored.jdcn"
+    joined = """SELECT count(*) FROM scored JOIN income_evidence('customers', max_evidence := 2) AS e
+        ON e.row_number = n AND e.jdcn = scored.jdcn"""
     assert bare.sql(joined).fetchall() == [(sum(min(2, row["support"]) for row in stored[1]["predict"]),)]
 
 

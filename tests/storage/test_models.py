@@ -20,7 +20,8 @@ def connection():
 
 def objects(connection):
     return connection.sql(
-        "SELECT table_name FROM duckdb_tables() UNION ALL SELECT view_name FROM duckdb_views() WHERE NOT internal "
+        "SELECT table_name FROM duckdb_tables() "
+        "UNION ALL SELECT view_name FROM duckdb_views() WHERE NOT internal "
         "UNION ALL SELECT function_name FROM duckdb_functions() WHERE NOT internal ORDER BY 1"
     ).fetchall()
 
