@@ -52,7 +52,8 @@ class Result(ABC):
         return text.getvalue().rstrip()
 
     def _repr_html_(self) -> str:
-        return "".join(map(_as_html, self._sections()))
+        # The classes keep Jupyter from typesetting "$5 to $10" as mathematics.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(map(_as_html, self._sections()))}</div>'
 
 
 def shown(value: object) -> str:

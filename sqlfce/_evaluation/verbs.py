@@ -115,12 +115,13 @@ def drift(engine: Engine, fitted: Fitted, given: Input) -> Query:
     rows = engine.count(given.numbered)
     if not rows:
         raise Error(f"{given.source.label} has no rows, so it has no distribution to compare")
+    scale = math.sqrt((1 / rows + 1 / fitted.row_count) / (2 * math.pi))
     numbers = [f"v{a.id}" for a in fitted.attributes if a.is_numeric]
     return query(
         given.cells_step(),
         step("encode/lookups", attributes=fitted.attributes, carried=numbers),
         step("evaluate/observed", attributes=fitted.attributes),
-        step("evaluate/drift", scored_rows=rows, training_rows=fitted.row_count),
+        step("evaluate/drift", scored_rows=rows, training_rows=fitted.row_count, chance_scale=scale),
         source=given.numbered,
         **fitted.tables,
     )

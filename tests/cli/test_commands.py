@@ -93,6 +93,7 @@ def test_sql_writes_nothing(cli):
         ((*TRAIN, "--method", "jdmd"), 2, "did you mean 'jddmd'"),
         ((*TRAIN, "--memory-limit", "lots"), 2, "--memory-limit"),
         ((*TRAIN, "--threads", "0"), 2, "--threads"),
+        ((*TRAIN, "--schema", "sqlfce"), 2, "from the database of that name"),
         ((*TRAIN, "--db", "mysql://user:secret@somewhere/db"), 2, "starts with postgresql://"),
         ((*TRAIN, "--db", "host=x password=secret"), 2, "starts with postgresql://"),
         ((*TRAIN, "--db", "postgresql:/user:secret@x"), 2, "starts with postgresql://"),

@@ -73,11 +73,18 @@ def test_drift_is_the_share_of_rows_that_moved(db):
     model = db.train(training, "class", bins=2)
     assert model.drift(training)["distance"].to_pylist() == [0, 0, 0]
     moved = pa.table({"word": ["a", "c", None, "a"], "x": [9.0, 9.0, 9.0, 0.5], "same": list("qqpp")})
-    assert [tuple(row.values()) for row in model.drift(moved).to_pylist()] == [
+    assert [tuple(row.values()) for row in model.drift(moved).drop_columns("by_chance").to_pylist()] == [
         ("x", 0.75, 0, 0, 0, 0.75),
         ("word", 0.5, 0, 0.25, 0.25, 0),
         ("same", 0, 0, 0, 0, 0),
     ]
+
+
+def test_drift_by_chance_is_the_mean_distance_of_like_samples(db):
+    rng = np.random.default_rng(0)
+    training, scored = (pa.table({f"a{j}": rng.integers(8, size=n) for j in range(30)}) for n in (900, 300))
+    found = db.train(training, "a0", method="smd").drift(scored)
+    assert np.mean(found["distance"]) == pytest.approx(np.mean(found["by_chance"]), rel=0.15)
 
 
 def test_importance_finds_attributes_that_only_tell_together(db):

@@ -112,6 +112,12 @@ def test_a_failure_while_storing_keeps_the_old_model(db, monkeypatch):
     assert model.predict(DATA)["prediction"].to_pylist() == ["a", "b"]
 
 
+def test_the_callers_temporary_and_attached_tables_are_data(connection):
+    connection.register("frame", DATA)
+    connection.execute("ATTACH ':memory:' AS other; CREATE TABLE other.t AS FROM frame")
+    assert sqlfce.connect(connection).train("frame", "class").evaluate("other.t").accuracy == 1
+
+
 def test_the_callers_transaction_is_theirs(connection):
     connection.begin()
     with sqlfce.connect(connection) as db:

@@ -57,6 +57,10 @@ class DuckDBEngine(Engine):
         wishes = {"threads": threads, "memory_limit": memory_limit}
         self._settings = {name: value for name, value in wishes.items() if value is not None}
         self.path = target if isinstance(target, Path) else None
+        if self.path and schema and schema.lower() == self.path.stem.lower():
+            raise UsageError(
+                f"DuckDB cannot tell --schema {schema!r} from the database of that name; rename one"
+            )
         with self._translated():
             if isinstance(target, duckdb.DuckDBPyConnection):
                 self.connection = target

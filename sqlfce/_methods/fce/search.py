@@ -11,7 +11,7 @@ _CANDIDATE_COST = 3
 _INDEX_COST_A_QUERY = 1500
 _INDEX_COST_A_PATTERN = 40
 _INDEX_COST_TO_PLAN = 6_000_000
-_SMALL_BUCKET = 16
+_SMALL_BUCKET = 24
 
 
 def chosen_plan(fitted: Fitted, scoring: Scoring) -> str:
@@ -26,11 +26,13 @@ def nearest_steps(fitted: Fitted, plan: str, *, each_pattern: bool) -> list[Step
     layout, patterns = fitted.layout, fitted.pattern_count
     if plan == "scan":
         return scan_steps(layout, patterns, each_pattern=each_pattern)
-    largest = max(patterns // _CANDIDATE_COST, _SMALL_BUCKET)
+    # Covers grow with the training set, and so does the probing that it pays to spend on a tight bound.
+    small = max(_SMALL_BUCKET, int(patterns**0.5 / 6))
+    largest = max(patterns // _CANDIDATE_COST, small)
     return [
         *_exact_steps(layout, in_trials=False),
         step("search/query_buckets", keep=True, layout=layout, multipliers=multipliers(layout)),
-        step("search/probes", keep=True, layout=layout, small=_SMALL_BUCKET, largest=largest),
+        step("search/probes", keep=True, layout=layout, small=small, largest=largest),
         step(
             "search/bucket_patterns", named="probed_patterns", keep=True, layout=layout, chosen=Name("probes")
         ),
