@@ -33,7 +33,8 @@ def _script(source: Query, checks: Query | None) -> list[str]:
     """The statements that leave the query's rows in the result table."""
     *parts, last = needed(source.parts(_DIALECT))
     inline: list[Part] = []
-    making, dropping = [], []
+    making: list[Sql] = []
+    dropping: list[Sql] = []
     for part in parts:
         if not part.keep:
             inline.append(part)

@@ -115,7 +115,7 @@ def test_expressions_read_text_as_duckdb_does(spark):
 
     with settings(spark, session_timeZone="America/New_York"):
         got = tuple(spark.sql(select(dialect_named("spark"))).first())
-    assert got == DuckDBEngine().connection.sql(select(dialect_named("duckdb"))).fetchone()
+    assert got == DuckDBEngine().connection.sql(select(dialect_named("duckdb"))).fetchall()[0]
 
 
 # Rows in.
