@@ -23,7 +23,8 @@ _CLOCK = (
 )
 _CLOCK_SECONDS = (
     f"transform(`array`(split(regexp_replace({{0}}, {_CLOCK}, '$11 0$2 $3 $4 0$5'), ' ')), parts -> "
-    "CASE WHEN size(parts) = 5 THEN CAST(TRY_CAST(parts[0] AS INT) * (TRY_CAST(parts[1] AS BIGINT) * 86400"
+    f"CASE WHEN regexp_like({{0}}, {_CLOCK})"
+    " THEN CAST(TRY_CAST(parts[0] AS INT) * (TRY_CAST(parts[1] AS BIGINT) * 86400"
     " + TRY_CAST(parts[2] AS BIGINT) * 3600 + TRY_CAST(parts[3] AS BIGINT) * 60"
     " + TRY_CAST(parts[4] AS DECIMAL(12, 6))) AS DOUBLE) END)[0]"
 )
