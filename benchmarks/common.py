@@ -4,6 +4,7 @@ A data folder holds paper/*.csv, large/*.parquet and columns.json, which lists e
 columns. The last column of every file is `class`.
 """
 
+import argparse
 import json
 import os
 import platform
@@ -54,6 +55,13 @@ class DataSet:
         table = self.shuffled(seed)
         return table.slice(0, table.num_rows // 2), table.slice(table.num_rows // 2)
 
+    def write_halves(self, folder):
+        """The halves, also as train.parquet and score.parquet."""
+        halves = self.halves()
+        for name, half in zip(("train", "score"), halves, strict=True):
+            pyarrow.parquet.write_table(half, folder / f"{name}.parquet")
+        return halves
+
     def folds(self, count=10, seed=0):
         """Each row's fold, exactly as `cv` deals them, so that a peer can use the same."""
         with sqlfce.connect(threads=1) as db, db._engine.verb():
@@ -62,6 +70,13 @@ class DataSet:
             dealt = deal(engine, training, count, seed).table
             listing = step("engine/all", table=dealt, columns=[Name("fold")], order=[Name("row_number")])
             return np.array([fold for (fold,) in engine.rows(query(listing))])
+
+
+def parser(description):
+    """Arguments that start with the data folder."""
+    made = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    made.add_argument("data", type=Path)
+    return made
 
 
 def set_names(folder, group):

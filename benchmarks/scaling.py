@@ -3,7 +3,6 @@
 python benchmarks/scaling.py DATA_FOLDER [--parts rows,training,bins,macro,start,worst]
 """
 
-import argparse
 import contextlib
 import os
 import subprocess
@@ -65,8 +64,7 @@ def auto_bins(folder, data):
 
 def macro(folder, data):
     adult, database = common.load(data, "adult"), folder / "macro.duckdb"
-    for name, half in zip(("train", "score"), adult.halves(), strict=True):
-        pyarrow.parquet.write_table(half, folder / f"{name}.parquet")
+    adult.write_halves(folder)
     measure.train(database, folder / "train.parquet", bins=BINS, **adult.kinds)
     verb = report(
         "Score half of adult with `predict`", measure.predict(database, folder / "score.parquet", runs=5)
@@ -140,8 +138,7 @@ PARTS = {
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
+    parser = common.parser(__doc__)
     parser.add_argument("--parts", default=",".join(PARTS))
     given = parser.parse_args()
     common.print_machine()

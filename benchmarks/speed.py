@@ -6,7 +6,6 @@ sqlfce does its whole job, from Parquet to Parquet. The peers only find one near
 that are already encoded, on as many of the rows as they manage in about a second.
 """
 
-import argparse
 import statistics
 import tempfile
 from pathlib import Path
@@ -67,9 +66,7 @@ def peer_rates(data, training, scoring, threads):
 
 
 def prepared(data, folder, threads):
-    training, scoring = data.halves()
-    pyarrow.parquet.write_table(training, folder / "train.parquet")
-    pyarrow.parquet.write_table(scoring, folder / "score.parquet")
+    training, scoring = data.write_halves(folder)
     database = folder / f"{data.name}.duckdb"
     trained = measure.train(database, folder / "train.parquet", threads=threads, bins=BINS, **data.kinds)
     return training, scoring, database, trained
@@ -116,8 +113,7 @@ def against_other_plans(sets, folder, threads):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
+    parser = common.parser(__doc__)
     parser.add_argument("--sets", help="comma-separated; all the large sets by default")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--plans", action="store_true", help="compare plans and thread counts instead")

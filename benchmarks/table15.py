@@ -6,9 +6,7 @@ The peers are set up as in the paper: XGBoost and AdaBoost with 50 estimators, a
 C = 1, on unscaled values. With --tuning it measures instead what choosing bins and weights gains.
 """
 
-import argparse
 import statistics
-from pathlib import Path
 
 import common
 import numpy as np
@@ -92,8 +90,7 @@ def tunings(db, data, given):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
+    parser = common.parser(__doc__)
     parser.add_argument("--repeats", type=int, default=10)
     parser.add_argument("--tuning", action="store_true")
     given, rows = parser.parse_args(), []

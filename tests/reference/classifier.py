@@ -4,6 +4,7 @@ A table is a list of dicts. A missing value is None or NaN.
 """
 
 import math
+import operator
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
@@ -74,7 +75,7 @@ class Classifier:
 
     def classify(self, row):
         q = self.discretise(row)
-        jdcns = [sum(a == b for a, b in zip(known, q, strict=True)) for known in self.table]
+        jdcns = [sum(map(operator.eq, known, q)) for known in self.table]
         highest = max(jdcns)
         chosen = [i for i, jdcn in enumerate(jdcns) if self.method == "smd" or jdcn == highest]
         b, counts = dict.fromkeys(self.classes, Fraction(0)), {}

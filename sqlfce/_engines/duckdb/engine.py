@@ -12,9 +12,10 @@ import duckdb
 from sqlfce._engines.columns import Column, Family
 from sqlfce._engines.duckdb.dialect import DuckDBDialect
 from sqlfce._engines.duckdb.failures import explained, not_a_database
+from sqlfce._engines.duckdb.interrupting import interruptibly
 from sqlfce._engines.engine import Engine
 from sqlfce._errors import Error, UsageError
-from sqlfce._sql import Sql, Table, query, step
+from sqlfce._sql import Query, Sql, Table, query, step
 
 if TYPE_CHECKING:
     import pyarrow
@@ -123,6 +124,7 @@ class DuckDBEngine(Engine):
         except duckdb.Error as error:
             raise explained(error, self.label) from error
         except RuntimeError as error:
+            # How Ctrl-C arrives while rows stream out to another engine.
             if str(error) == "Query interrupted":
                 raise KeyboardInterrupt from None
             raise
@@ -164,16 +166,16 @@ class DuckDBEngine(Engine):
         self._unused_file = None
 
     def _execute(self, sql: str) -> None:
-        try:
-            self.connection.execute(sql)
-        except (RuntimeError, KeyboardInterrupt):
-            # Ctrl-C returns control here while the statement's workers are still running.
-            self.connection.interrupt()
-            raise
+        interruptibly(self.connection, lambda: self.connection.execute(sql))
 
     def _fetch(self, sql: str) -> list[tuple[Any, ...]]:
-        self._execute(sql)
-        return self.connection.fetchall()
+        return interruptibly(self.connection, lambda: self.connection.execute(sql).fetchall())
+
+    def deliver(self, source: Query) -> "pyarrow.Table":
+        sql = self.select(source)
+        self.end_rehearsal([sql])
+        # Not by way of a stream, which would turn DuckDB's errors into Arrow's.
+        return interruptibly(self.connection, lambda: self.connection.sql(sql).to_arrow_table())
 
     def _stream(self, sql: str) -> "pyarrow.RecordBatchReader":
         import pyarrow

@@ -1,0 +1,28 @@
+"""Lets Ctrl-C stop a statement at once.
+
+DuckDB looks for signals only between tasks, and one task can run for minutes. So the statement runs
+on another thread while this one, which Python gives the signal to, only waits.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+import duckdb
+
+_Result = TypeVar("_Result")
+_PATIENCE = 0.05  # seconds; the system may hand the signal to a thread that cannot wake this one
+
+
+def interruptibly(connection: duckdb.DuckDBPyConnection, work: Callable[[], _Result]) -> _Result:
+    with ThreadPoolExecutor(1) as worker:
+        running = worker.submit(work)
+        try:
+            while wait([running], _PATIENCE).not_done:
+                pass
+        finally:
+            # Repeated, because an interrupt that comes before the statement starts is forgotten.
+            while not running.done():
+                connection.interrupt()
+                wait([running], _PATIENCE)
+    return running.result()
