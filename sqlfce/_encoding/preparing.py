@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlfce._encoding.attributes import Attribute, Kind
 from sqlfce._encoding.cells import Cell, cells_step, check_cells, natural_type, numbered
 from sqlfce._encoding.profile import find_categories, with_categories, with_ranges
+from sqlfce._encoding.survey import EXACT_INTEGERS, QuickRows, is_worthwhile, survey
 from sqlfce._encoding.target import find_classes
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Column, Engine
@@ -15,7 +16,6 @@ from sqlfce._reading import ReadOptions, Source, ValueType, open_source
 from sqlfce._sql import Table, query, step
 
 MOST_ATTRIBUTES = 1000
-_EXACT_INTEGERS = 2**53
 _ROWS_TO_JUDGE_UNIQUENESS = 20
 
 
@@ -24,6 +24,7 @@ class Prepared:
     training: TrainingSet
     source: Source
     numbered: Table  # the source with its column sqlfce_row
+    quick: QuickRows
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,12 @@ def prepare(
     id_column: str | None = None,
     fold_column: str | None = None,
     only: Sequence[str] = (),
+    in_place: bool = False,
 ) -> Prepared:
-    """Read the data and profile it. Every other column is an attribute, unless `only` lists them."""
+    """Read the data and profile it. Every other column is an attribute, unless `only` lists them.
+
+    `in_place` is for a verb that makes no model and reads the rows once or twice: see `survey`.
+    """
     if not isinstance(target, str):
         raise UsageError(f"--target takes the name of the column with the classes, not {target!r}")
     others = tuple(name for name in (id_column, fold_column) if name is not None)
@@ -58,7 +63,16 @@ def prepare(
         categorical=(target, *recipe.categorical),
         unused=(*recipe.ignore, *others),
     )
-    return profiled(engine, source, target, recipe, id_column=id_column, fold_column=fold_column, only=only)
+    return profiled(
+        engine,
+        source,
+        target,
+        recipe,
+        id_column=id_column,
+        fold_column=fold_column,
+        only=only,
+        in_place=in_place,
+    )
 
 
 def profiled(
@@ -70,17 +84,19 @@ def profiled(
     id_column: str | None = None,
     fold_column: str | None = None,
     only: Sequence[str] = (),
+    in_place: bool = False,
 ) -> Prepared:
     """As `prepare`, for data that is open already."""
     roles = _roles(source, target, recipe, id_column, fold_column, only)
     rows = numbered(engine, source)
-    training = _profile(engine, source, rows, roles, recipe, as_text=())
+    in_place = in_place and is_worthwhile(engine, source)
+    training, quick = _profile(engine, source, rows, roles, recipe, in_place, as_text=())
     # Two long integers can be one DOUBLE, so as categories they go by their digits.
     long = [c for c in (roles.target, *roles.attributes) if c.family == "integer" and _is_long(training, c)]
     if long:
-        training = _profile(engine, source, rows, roles, recipe, as_text=long)
+        training, quick = _profile(engine, source, rows, roles, recipe, in_place, as_text=long)
     _warn_about(training)
-    return Prepared(training, source, rows)
+    return Prepared(training, source, rows, quick)
 
 
 def _roles(
@@ -122,8 +138,14 @@ def _roles(
 
 
 def _profile(
-    engine: Engine, source: Source, rows: Table, roles: _Roles, recipe: Recipe, as_text: Collection[Column]
-) -> TrainingSet:
+    engine: Engine,
+    source: Source,
+    rows: Table,
+    roles: _Roles,
+    recipe: Recipe,
+    in_place: bool,
+    as_text: Collection[Column],
+) -> tuple[TrainingSet, QuickRows]:
     def value_type(column: Column) -> ValueType:
         natural = "text" if column in as_text else natural_type(column)
         return "number" if column in roles.numeric and natural in ("text", "boolean") else natural
@@ -131,11 +153,6 @@ def _profile(
     class_cell = Cell("class_value", roles.target, value_type(roles.target))
     cells = [Cell(f"v{place}", c, value_type(c)) for place, c in enumerate(roles.attributes, 1)]
     check_cells(engine, source, rows, [class_cell, *cells])
-    values = engine.save(query(cells_step([class_cell, *cells], roles.carried), source=rows))
-    target, classes, skipped = find_classes(engine, values, class_cell, recipe.class_order, source.label)
-    labelled = step("profile/labelled", is_text=target.value_type == "text")
-    training = engine.view(query(labelled, cells=values, classes=classes))
-
     attributes, undecided = [], set()
     for place, cell in enumerate(cells, 1):
         is_category = cell.column in roles.categorical or cell.value_type in ("text", "boolean")
@@ -143,13 +160,21 @@ def _profile(
         attributes.append(Attribute(place, cell.column.name, kind, cell.value_type))
         if not is_category and cell.value_type == "number" and cell.column not in roles.numeric:
             undecided.add(place)
+    if in_place:
+        return survey(engine, source, rows, class_cell, dict(enumerate(cells, 1)), attributes, undecided)
+
+    values = engine.save(query(cells_step([class_cell, *cells], roles.carried), source=rows))
+    target, classes, skipped = find_classes(engine, values, class_cell, recipe.class_order, source.label)
+    labelled = step("profile/labelled", is_text=target.value_type == "text")
+    training = engine.view(query(labelled, cells=values, classes=classes))
     attributes, row_count = with_ranges(engine, training, attributes, undecided)
     categories = find_categories(engine, training, attributes)
     key = roles.carried.get("training_row")
     attributes = with_categories(engine, categories, attributes)
-    return TrainingSet(
+    found = TrainingSet(
         training, row_count, attributes, categories, target, classes, skipped, key.name if key else None
     )
+    return found, QuickRows(training)
 
 
 def _is_long(training: TrainingSet, column: Column) -> bool:
@@ -157,7 +182,7 @@ def _is_long(training: TrainingSet, column: Column) -> bool:
     for a in training.attributes:
         if a.name == column.name and not a.is_numeric:
             numbers += [a.minimum, a.maximum]
-    return any(abs(number or 0) >= _EXACT_INTEGERS for number in numbers)
+    return any(abs(number or 0) >= EXACT_INTEGERS for number in numbers)
 
 
 def _warn_about(training: TrainingSet) -> None:

@@ -33,11 +33,11 @@ def with_ranges(
             )
             if attribute.id in undecided and not has_fractions:
                 whole.append(measured[-1])
-    few = _with_few_values(engine, training, whole, row_count)
+    few = with_few_values(engine, training, whole, row_count)
     return [replace(a, kind="categorical") if a.id in few else a for a in measured], row_count
 
 
-def _with_few_values(engine: Engine, training: Table, whole: list[Attribute], row_count: int) -> set[int]:
+def with_few_values(engine: Engine, training: Table, whole: list[Attribute], row_count: int) -> set[int]:
     narrow = {a.id for a in whole if (a.maximum or 0) - (a.minimum or 0) < MOST_WHOLE_CATEGORIES}
     unsure = [a for a in whole if a.id not in narrow]
     # A glance at the first rows settles most columns without counting through the table.

@@ -1,20 +1,32 @@
 """Pawlak's dependency degree, and Ziarko's with variable precision."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import Any
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.cells import code_steps
+from sqlfce._encoding.survey import QuickRows
 from sqlfce._engines import Engine, constants
 from sqlfce._rough.keys import Keys
 from sqlfce._rough.measure import Measure, Subset
 from sqlfce._sql import Step, Table, query, step
 
 
-def key_steps(attributes: Sequence[Attribute], carried: Sequence[str]) -> list[Step]:
-    """cells, categories -> keyed (carried, key0..)."""
-    return [*code_steps(attributes, carried), step("rough/keyed", keys=Keys(attributes), carried=carried)]
+def key_steps(
+    attributes: Sequence[Attribute], carried: Sequence[str], coded: Collection[int] = ()
+) -> list[Step]:
+    """cells, categories -> keyed (carried, key0..). The cells hold the codes of the `coded` already."""
+    coding = code_steps([a for a in attributes if a.id not in coded], [*carried, *(f"c{i}" for i in coded)])
+    return [*coding, step("rough/keyed", keys=Keys(attributes), carried=carried)]
+
+
+def patterns_of(engine: Engine, attributes: Sequence[Attribute], rows: QuickRows, categories: Table) -> Table:
+    grouping = [
+        *key_steps(attributes, ["class_id"], rows.coded),
+        step("rough/patterns", keys=Keys(attributes)),
+    ]
+    return engine.save(query(*grouping, cells=rows.rows, categories=categories))
 
 
 class Crisp(Measure):
@@ -41,29 +53,25 @@ class Crisp(Measure):
 
     def _positive_rows(self, subsets: Sequence[Subset]) -> list[Fraction]:
         if self.beta < 1:
-            return self._by_shares(subsets, self.beta)
+            return self._by_shares(subsets)
         found = self._measured(subsets, step("rough/certain_rows", keys=self._keys))
         return [Fraction(int(size)) for size, *_ in found]
 
-    def gamma_with(self, beta: Fraction) -> Fraction:
-        """Of all the attributes, at another precision."""
-        return self._by_shares([self.everything], beta)[0] / self.row_count
-
     def purities(self, subsets: Sequence[Subset]) -> list[int]:
         for batch in self._batches([s for s in subsets if s not in self._purities]):
-            self._by_shares(batch, self.beta)
+            self._by_shares(batch)
         return [self._purities[subset] for subset in subsets]
 
     def thinned(self, stride: int) -> Measure:
         thinning = query(step("rough/thinned", keys=self._keys, stride=stride), patterns=self._patterns)
         return Crisp(self.engine, self.attributes, self.beta, self.engine.save(thinning))
 
-    def _by_shares(self, subsets: Sequence[Subset], beta: Fraction) -> list[Fraction]:
+    def _by_shares(self, subsets: Sequence[Subset]) -> list[Fraction]:
         found = self._measured(
             subsets,
             step("rough/class_counts", keys=self._keys),
             step("rough/granules", keys=self._keys),
-            step("rough/positive_rows", beta=beta),
+            step("rough/positive_rows", beta=self.beta),
         )
         self._purities.update((s, int(purity)) for s, (_, purity) in zip(subsets, found, strict=True))
         return [Fraction(int(size)) for size, _ in found]

@@ -16,11 +16,9 @@ from sqlfce._errors import DataWarning, Error, warn
 from sqlfce._methods.fce.tuning import needs_trials, tune
 from sqlfce._options import Recipe
 from sqlfce._reading import ReadOptions
-from sqlfce._rough.crisp import Crisp, key_steps
+from sqlfce._rough.crisp import Crisp, patterns_of
 from sqlfce._rough.fuzzy import Centres, Fuzzy, most_fuzzy_attributes
-from sqlfce._rough.keys import Keys
 from sqlfce._rough.measure import Measure
-from sqlfce._sql import query, step
 
 _Value = TypeVar("_Value")
 
@@ -34,15 +32,10 @@ class DecisionTable:
     def measure(self, engine: Engine, beta: Fraction) -> Measure:
         if self.centres:
             return Fuzzy(engine, self.prepared.training, self.attributes, self.centres, beta)
-        return crisp_measure(engine, self.prepared.training, self.attributes, beta)
-
-
-def crisp_measure(
-    engine: Engine, training: TrainingSet, attributes: Sequence[Attribute], beta: Fraction
-) -> Crisp:
-    grouping = [*key_steps(attributes, ["class_id"]), step("rough/patterns", keys=Keys(attributes))]
-    patterns = engine.save(query(*grouping, cells=training.rows, categories=training.categories))
-    return Crisp(engine, attributes, beta, patterns)
+        patterns = patterns_of(
+            engine, self.attributes, self.prepared.quick, self.prepared.training.categories
+        )
+        return Crisp(engine, self.attributes, beta, patterns)
 
 
 def with_bins(engine: Engine, training: TrainingSet, recipe: Recipe) -> Sequence[Attribute]:
@@ -62,7 +55,7 @@ def open_table(
     all_together: bool = True,
 ) -> DecisionTable:
     """`all_together` refuses more fuzzy attributes than one set may hold."""
-    prepared = prepare(engine, data, target, recipe, reading, only=chosen)
+    prepared = prepare(engine, data, target, recipe, reading, only=chosen, in_place=True)
     own = _for_attributes_of(prepared, recipe)
     if fuzzy:
         return _with_terms(engine, prepared, own, all_together)
@@ -74,7 +67,9 @@ def open_table(
     # Bins are chosen on the whole table, so that γ of one set of attributes compares with that of another.
     with engine.scratch(), warnings.catch_warnings(action="ignore", category=DataWarning):
         nested = [column.name for column in prepared.source.columns if column.family == "other"]
-        whole = profiled(engine, prepared.source, target, replace(recipe, ignore=(*recipe.ignore, *nested)))
+        whole = profiled(
+            engine, prepared.source, target, replace(recipe, ignore=(*recipe.ignore, *nested)), in_place=True
+        )
         edges = {
             a.name: a.edges for a in with_bins(engine, whole.training, _for_attributes_of(whole, recipe))
         }

@@ -14,6 +14,7 @@ from sqlfce._sql import Step, query, step
 # Memberships are whole multiples of 2^-BITS, so that their sums do not depend on the order of the rows.
 BITS = 40
 ONE = 1 << BITS
+_LEVELS = 1024  # of membership that variable precision tells apart
 
 MOST_FUZZY_ATTRIBUTES = 16
 _ALWAYS_ALLOWED = 4
@@ -65,7 +66,9 @@ class Fuzzy(Measure):
         return self.row_count << len(subset & self._fuzzy)
 
     def _groups(self, subset: Subset) -> int:
-        return self.row_count + (1 << len(subset & self._fuzzy)) if self.beta == 1 else self.work(subset)
+        if self.beta < 1:
+            return self.work(subset)
+        return self.row_count + (1 << len(subset & self._fuzzy))
 
     def _positive_rows(self, subsets: Sequence[Subset]) -> list[Fraction]:
         keys = self._keys
@@ -93,7 +96,7 @@ class Fuzzy(Measure):
         if self.beta == 1:
             return [*members, step("rough/fuzzy/certainties", keys=keys, ONE=ONE)]
         tolerant = step("rough/fuzzy/tolerant_certainties", keys=keys, beta=self.beta, ONE=ONE)
-        return [*members, step("rough/fuzzy/cuts", keys=keys), tolerant]
+        return [*members, step("rough/fuzzy/cuts", keys=keys, step=ONE // _LEVELS), tolerant]
 
     def _listed(self, subsets: Sequence[Subset], fuzzy: Sequence[int]) -> Step:
         """Each subset with its masks, and the bit of a corner's number that stands for each fuzzy attribute."""

@@ -37,11 +37,11 @@ class Lattice:
         return self._members(enough & ~larger)
 
     def _probes(self, unknown: int, is_monotone: bool) -> list[int]:
-        levels = [level & unknown for level in self._levels]
+        levels = [open_part for level in self._levels if (open_part := level & unknown)]
         if not is_monotone:
-            return self._members(next(filter(None, levels)))
-        # As in a binary search: whichever way a probe of the fullest level turns out, it settles many others.
-        return self._members(max(levels, key=int.bit_count), _PROBES_A_ROUND)
+            return self._members(levels[0])
+        # Probes of every size: a small one that suffices, or a large one that does not, settles most.
+        return [probe for level in levels for probe in self._members(level, _PROBES_A_ROUND // len(levels))]
 
     def _with_supersets(self, family: int) -> int:
         for attribute, lacking in enumerate(self._lacking):
@@ -62,7 +62,9 @@ class Lattice:
     def _members(self, family: int, most: int | None = None) -> list[int]:
         """All of them, or `most` spread evenly."""
         octets = np.frombuffer(family.to_bytes(family.bit_length() // 8 + 1, "little"), np.uint8)
-        members = np.flatnonzero(np.unpackbits(octets, bitorder="little").view(bool))
+        filled = np.flatnonzero(octets)
+        bits = np.flatnonzero(np.unpackbits(octets[filled], bitorder="little"))
+        members = filled[bits >> 3] * 8 + (bits & 7)
         if most is not None and len(members) > most:
             members = members[np.arange(most) * len(members) // most]
         return [int(member) for member in members]

@@ -1,5 +1,6 @@
 """The dependency degree γ of many sets of attributes, in few statements."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -43,6 +44,12 @@ class Measure(ABC):
 
     @abstractmethod
     def _positive_rows(self, subsets: Sequence[Subset]) -> list[Fraction]: ...
+
+    def gamma_with(self, beta: Fraction) -> Fraction:
+        """Of all the attributes, at another precision."""
+        other = copy.copy(self)
+        other.beta, other._gammas = beta, {}
+        return other.gamma(self.everything)
 
     def allows(self, subset: Subset) -> bool:
         return True

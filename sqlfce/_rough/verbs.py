@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.survey import QuickRows
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Engine
 from sqlfce._errors import Error, UsageError, listing, warn
 from sqlfce._options import Recipe
 from sqlfce._reading import ReadOptions, Source
-from sqlfce._rough.crisp import Crisp, key_steps
-from sqlfce._rough.decision_table import crisp_measure, open_table, with_bins
+from sqlfce._rough.crisp import Crisp, key_steps, patterns_of
+from sqlfce._rough.decision_table import open_table, with_bins
 from sqlfce._rough.keys import Keys
 from sqlfce._rough.measure import Measure, Subset
 from sqlfce._rough.reduction import every_reduct, one_reduct
@@ -127,7 +128,9 @@ def reducts(
 def reduct_of(engine: Engine, training: TrainingSet, recipe: Recipe) -> list[Attribute]:
     """The attributes of one strict reduct, or all of them if it is empty."""
     with engine.scratch():
-        measure = crisp_measure(engine, training, with_bins(engine, training, recipe), Fraction(1))
+        attributes = with_bins(engine, training, recipe)
+        patterns = patterns_of(engine, attributes, QuickRows(training.rows), training.categories)
+        measure = Crisp(engine, attributes, Fraction(1), patterns)
         (reduct,) = one_reduct(measure).reducts
         _warn_of_collapse(measure, "find a reduct with `reducts --beta 0.95` and --ignore the rest")
     if not reduct:
@@ -145,10 +148,13 @@ def _precision(beta: object) -> Fraction:
 
 def _warn_of_collapse(measure: Measure, remedy: str = "pass --beta 0.95 to tolerate them") -> None:
     """One wrong label takes a whole granule out of the strict positive region, however large."""
-    if not isinstance(measure, Crisp) or measure.beta < 1:
+    if measure.beta < 1 or not measure.allows(measure.everything):
         return
     strict = measure.gamma(measure.everything)
-    if strict + _COLLAPSE <= 1 and (tolerant := measure.gamma_with(_TOLERANT_BETA)) >= strict + _COLLAPSE:
+    if strict + _COLLAPSE > 1:
+        return
+    tolerant = measure.gamma_with(_TOLERANT_BETA)
+    if tolerant >= strict + _COLLAPSE:
         warn(
             f"strict γ has collapsed to {float(strict):.3f}, from {float(tolerant):.3f} at β = 0.95: "
             f"a few rows of another class, perhaps noise, spoil large granules; {remedy}"
