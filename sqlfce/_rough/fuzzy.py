@@ -99,7 +99,7 @@ class Fuzzy(Measure):
         return [*members, step("rough/fuzzy/cuts", keys=keys, step=ONE // _LEVELS), tolerant]
 
     def _listed(self, subsets: Sequence[Subset], fuzzy: Sequence[int]) -> Step:
-        """Each subset with its masks, and the bit of a corner's number that stands for each fuzzy attribute."""
+        """Each subset with its masks, and each fuzzy attribute's bit in the number of a corner."""
         rows = []
         for place, subset in enumerate(subsets):
             bits = {i: 1 << bit for bit, i in enumerate(sorted(subset & self._fuzzy))}

@@ -66,12 +66,14 @@ def test_the_other_verbs_report_a_collapse(db, verb):
 
 
 def test_automatic_bins_are_those_of_jddmd(db):
-    (bins,) = {a.bins for a in db.train(PENGUINS, "species").describe().attributes if a.kind == "numeric"}
+    (bins,) = {
+        a["bins"] for a in db.train(PENGUINS, "species").describe().attributes if a["kind"] == "numeric"
+    }
     assert db.dependency(PENGUINS, "species") == db.dependency(PENGUINS, "species", bins=bins)
 
 
 def test_cuts_make_an_attribute_crisp_under_fuzzy(db):
-    found = db.dependency(WEATHER, "class", fuzzy=True, cuts="temp=68,82").attributes
+    found = db.dependency(WEATHER, "class", fuzzy=True, numeric="humidity", cuts="temp=68,82").attributes
     assert (found[1].cuts, found[1].terms, found[2].cuts, len(found[2].terms)) == ([68, 82], None, None, 3)
 
 
@@ -92,7 +94,7 @@ def test_fuzzy_takes_infinite_huge_and_missing_values(db):
 @pytest.mark.parametrize("method", ["jddmd", "frct"])
 def test_train_on_the_reduct(db, method):
     model = db.train(HIRING, "decision", reduct=True, method=method)
-    assert [a.name for a in model.describe().attributes] == ["diploma", "experience"]
+    assert [a["name"] for a in model.describe().attributes] == ["diploma", "experience"]
     assert model.predict(pa.table({"diploma": ["MCE"], "experience": ["Low"]}))["prediction"].to_pylist() == [
         "Reject"
     ]
