@@ -1,7 +1,6 @@
 {% set purposes = {
     "attributes": "The columns that the model reads, and the place of each in the bit planes.",
     "blocks": "The search index: the blocks of attributes.",
-    "buckets": "The search index: how many patterns each bucket holds.",
     "categories": "The code of each category.",
     "classes": "The classes, in class order.",
     "counts": "The training rows of each class that have each code of each attribute.",
@@ -9,7 +8,6 @@
     "members": "The pattern of each training row, for the evidence.",
     "model": "The header: the format, the method and its settings.",
     "patterns": "The distinct training rows as codes, and how often each occurs.",
-    "postings": "The search index: the patterns in each bucket.",
     "trials": "The choices that training weighed.",
 } %}
 -- {{ purposes.get(part, "A table that the method learned.") | safe }}

@@ -10,7 +10,7 @@ from sqlfce._engines import Engine, dialect_named
 from sqlfce._engines.duckdb.engine import DuckDBEngine
 from sqlfce._engines.transfer import portable_type, spelled
 from sqlfce._methods.fitted import Fitted
-from sqlfce._moving.tables import uuid_columns
+from sqlfce._moving.tables import rebuilt_tables, uuid_columns
 from sqlfce._output import PathLike, checked_path, refuse_overwriting, whole_file
 from sqlfce._routines import routines_for
 from sqlfce._sql import Dialect, Name, Query, Sql, Table, query, step
@@ -46,15 +46,20 @@ def _script(engine: Engine, model: str, fitted: Fitted, dialect: Dialect) -> Ite
     parts = writing.contents(engine.dialect, fitted)
     tables = {part: Table(catalog.table_name(model, part)) for part in parts}
     routines = routines_for(dialect)
-    scoring = routines.create(model, (), replace(fitted, tables=tables))
+    arrived = replace(fitted, tables=tables)
+    scoring, rebuilt = routines.create(model, (), arrived), rebuilt_tables(arrived)
     about = {"fitted": fitted, "model": model, "dialect": dialect.name, "said": _commented}
     yield render(dialect, "moving/opening", {**about, "routines": routines.names(model)}) + "\n\n"
     # The header goes last: an engine without transactions has no model until all else is there.
     header = parts.pop(catalog.HEADER)
+    parts = {part: rows for part, rows in parts.items() if part not in rebuilt}
     for done, (part, rows) in enumerate(parts.items()):
         engine.progress("Exporting", done, len(parts))
         uuids = uuid_columns(engine, fitted.tables[part]) if part in fitted.tables else []
         yield from _table(engine, rows, uuids, dialect, part, tables[part])
+    for part, rows in rebuilt.items():
+        creation = {"kind": Sql("TABLE"), "table": tables[part], "select": rows.sql(dialect)}
+        yield render(dialect, "engine/create", creation) + ";\n\n"
     yield from _table(engine, header, [], dialect, catalog.HEADER, tables[catalog.HEADER])
     yield render(dialect, "moving/closing", {**about, "statements": scoring}) + "\n"
 

@@ -1,0 +1,117 @@
+"""An engine's default plan against its literal plan, and against DuckDB.
+
+    python benchmarks/engines.py DATA_FOLDER --db postgresql://analyst@localhost/work
+
+Half of each set trains, with 5 bins. Rows of the other half are scored from a table into a table, so
+none travel to Python. The literal plan compares every pair, so it gets a sample. The tables and the
+model are named `benchmark...`, and are dropped at the end.
+"""
+
+import argparse
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from common import load, print_header, print_machine, print_row
+
+import sqlfce
+from sqlfce._sql import query, step
+
+LITERAL_PAIRS = 6_000_000
+SINGLE_ROWS = 300
+
+
+def cpu_clock(db):
+    """The CPU seconds of this process and of its PostgreSQL backend, which must be on this Linux machine."""
+    if db._engine.dialect.name != "postgres":
+        return time.process_time
+    backend = Path(f"/proc/{db._engine.connection.info.backend_pid}/schedstat")
+    return lambda: time.process_time() + int(backend.read_text().split()[0]) / 1e9
+
+
+@contextmanager
+def loaded(db, **tables):
+    engine, made = db._engine, []
+    try:
+        for name, rows in tables.items():
+            with engine.verb():
+                table = engine.stored(f"benchmark_{name}")
+                engine.publish([], {table: query(step("engine/all", table=engine.load(rows.to_reader())))})
+                made.append(table)
+        yield
+    finally:
+        with engine.verb():
+            engine.publish(made, {})
+
+
+def measure(db, data, most_rows, clock=time.perf_counter, with_literal=True):
+    """Seconds to train, and rows a second for each way to score."""
+
+    def seconds(work):
+        start = clock()
+        work()
+        return clock() - start
+
+    def predict(source, plan):
+        model.predict(f"benchmark_{source}", into="benchmark_scored", replace=True, keep=["class"], plan=plan)
+
+    training, test = data.halves()
+    test = test.slice(0, most_rows)
+    sample = test.slice(0, LITERAL_PAIRS // training.num_rows)
+    with loaded(db, training=training, test=test, sample=sample, scored=sample):
+        options = {"model": "benchmark", "bins": 5, **data.kinds}
+        found = {"train": seconds(lambda: db.train("benchmark_training", "class", **options))}
+        model = db.model("benchmark")
+        try:
+            found["default"] = test.num_rows / seconds(lambda: predict("test", "auto"))
+            if with_literal:
+                found["literal"] = sample.num_rows / seconds(lambda: predict("sample", "literal"))
+            if db._engine.dialect.name == "postgres":
+                run = db._engine.connection.execute
+                whole = "SELECT count(*) FROM benchmark_predict('benchmark_test')"
+                each = f"""SELECT count(prediction) FROM (SELECT * FROM benchmark_test LIMIT {SINGLE_ROWS}) AS t,
+                    benchmark_predict_row(to_jsonb(t))"""
+                found["function"] = test.num_rows / seconds(lambda: run(whole))
+                found["row by row"] = min(SINGLE_ROWS, test.num_rows) / seconds(lambda: run(each))
+        finally:
+            model.drop()
+    return found
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder")
+    parser.add_argument("--db", required=True, help="a postgresql:// or sc:// URL")
+    parser.add_argument("--sets", default="adult,census_income")
+    parser.add_argument("--rows", type=int, default=20_000, help="the most rows to score")
+    parser.add_argument("--cpu", action="store_true", help="count CPU time; for PostgreSQL on this machine")
+    arguments = parser.parse_args()
+    if arguments.cpu and not arguments.db.startswith("postgres"):
+        parser.error("--cpu can only see the time of a PostgreSQL server")
+    print_machine()
+    print_header(
+        *("Set", "Train, s", "DuckDB train, s", "Default, rows/s", "Literal, rows/s", "Default / literal"),
+        *("DuckDB, rows/s", "DuckDB / default", "Function, rows/s", "Row by row, rows/s"),
+    )
+    for name in arguments.sets.split(","):
+        data, results = load(arguments.folder, name), []
+        for target in (arguments.db, None):
+            with sqlfce.connect(target) as db:
+                clock = cpu_clock(db) if arguments.cpu else time.perf_counter
+                results.append(measure(db, data, arguments.rows, clock, with_literal=target is not None))
+        there, here = results
+        print_row(
+            name,
+            f"{there['train']:.1f}",
+            f"{here['train']:.1f}",
+            f"{there['default']:,.0f}",
+            f"{there['literal']:,.1f}",
+            f"{there['default'] / there['literal']:,.0f}×",
+            f"{here['default']:,.0f}",
+            f"{here['default'] / there['default']:,.1f}×",
+            *(f"{there[way]:,.0f}" if way in there else "" for way in ("function", "row by row")),
+        )
+
+
+if __name__ == "__main__":
+    main()
