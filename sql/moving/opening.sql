@@ -20,4 +20,8 @@ BEGIN;
 {% if dialect == "postgres" %}
 SET LOCAL client_encoding = 'UTF8';
 SET LOCAL client_min_messages = warning;
+-- The functions keep this path, and "$user" in it would mean another schema for another role.
+DO $$ BEGIN
+    PERFORM set_config('search_path', quote_ident(current_schema()) || ', ' || current_setting('search_path'), TRUE);
+END $$;
 {% endif %}
