@@ -20,8 +20,9 @@ GENERATED = {
     "decimals": """SELECT round(random() * 100, 2) AS a, round(random(), 4) AS b, round(random() * 9, 1) AS c,
         random() AS d, round(random() * 1e4, 2) AS e, round(random() - 0.5, 6) AS f, range % 3 AS class
         FROM range($rows)""",
-    "mixed": """SELECT range AS id, 'C' || hash(range) % 1000000 AS customer, round(random() * 500, 2) AS amount,
-        DATE '2020-01-01' + CAST(random() * 1500 AS INTEGER) AS day, random() < 0.3 AS member,
+    "mixed": """SELECT range AS id, 'C' || hash(range) % 1000000 AS customer,
+        round(random() * 500, 2) AS amount, random() < 0.3 AS member,
+        DATE '2020-01-01' + CAST(random() * 1500 AS INTEGER) AS day,
         CASE WHEN random() < 0.9 THEN CAST(random() * 90 AS INTEGER) END AS age,
         ['Oslo', 'New York', 'Zürich'][1 + range % 3] AS city, ['yes', 'no'][1 + range % 2] AS class
         FROM range($rows)""",

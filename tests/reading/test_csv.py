@@ -53,10 +53,16 @@ FORMS = {
     .replace("2.25", '"2,25"')
     .replace("-0.5", '"-0,5"'),
 }
+# The names that a verb asks for help to find the header and the delimiter, so those forms get every role.
+CASES = [
+    (form, role)
+    for form in FORMS
+    for role in ROLES
+    if role == "no names" or any(word in form for word in ("clean", "title", "export", "decimal"))
+]
 
 
-@pytest.mark.parametrize("role", ROLES)
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(("form", "role"), CASES)
 def test_reads_as_the_clean_file(read, form, role):
     opened = read(FORMS[form].encode(), **ROLES[role])
     assert (opened.types, opened.rows) == (TYPES, ROWS)

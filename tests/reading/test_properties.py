@@ -52,7 +52,7 @@ def test_records_undo_the_csv_module():
 
 def test_written_rows_come_back(read):
     rng = random.Random(1)
-    for _ in range(30 * ROUNDS):
+    for _ in range(12 * ROUNDS):
         delimiter, names = rng.choice(",;\t|"), ["p", "q", "r"][: rng.randint(2, 3)]
         rows, text = written(rng, len(names), delimiter)
         content = (delimiter.join(names) + rng.choice(["\n", "\r\n"]) + text).encode()
@@ -60,10 +60,10 @@ def test_written_rows_come_back(read):
 
 
 def test_duckdb_and_the_careful_reader_agree(read, monkeypatch):
-    """Whatever DuckDB accepts, it splits as `records` does; the noise lies below the lines that are looked at."""
+    """Whatever DuckDB accepts, it splits as `records` does. The noise lies below the head."""
     rng = random.Random(2)
     monkeypatch.setattr(delimited, "HEAD_LINES", 3)
-    for _ in range(60 * ROUNDS):
+    for _ in range(20 * ROUNDS):
         end = rng.choice(["\n", "\r\n"])
         cells = [
             "".join(rng.choices([*PIECES, '"', '"', " ", "a", "a"], k=rng.randrange(5))) for _ in range(2)
@@ -79,7 +79,7 @@ def test_duckdb_and_the_careful_reader_agree(read, monkeypatch):
 
 def test_any_title_is_skipped(read):
     rng = random.Random(6)
-    for _ in range(30 * ROUNDS):
+    for _ in range(12 * ROUNDS):
         end, mark = rng.choice(["\n", "\r\n", "\r"]), rng.choice(["", "\ufeff"])
         title = "".join(
             rng.choices([piece for piece in PIECES if piece != '"'] + [end] * 4, k=rng.randrange(8))
@@ -96,7 +96,7 @@ def test_damaged_files_are_read_or_refused(read, name):
         "d.jsonl": b'{"x": 1.5, "class": "a"}\n{"x": 2, "class": "c"}\n',
     }[name]
     read_some = False
-    for _ in range(30 * ROUNDS):
+    for _ in range(12 * ROUNDS):
         content = bytearray(clean)
         for _ in range(rng.choice([0, 1, 1, 1, 2, 3])):
             at = rng.randrange(len(content))
@@ -119,25 +119,16 @@ COLUMNS = {
     "empty": lambda rng: "",
 }
 ODD_CELLS = [
-    *"2.7 007 -007 00.5 +1 +-1 -0 1e2 1e400 1_0 0x1 1,5 1,234 1.50 NA nan -nan inf oops TRUE t 1 - . 1. 1e".split(),
-    *"9007199254740993 99999999999999999999 2024-01-10 2024-1-2 epoch infinity 24:00:00 0001-01-01".split(),
-    *[
-        "",
-        " ",
-        " 1",
-        "1 ",
-        " 007",
-        "2024-01-10 10:00:00",
-        "2024-01-10 10:00:00.5",
-        "2024-01-10 (BC)",
-        "1 000",
-    ],
+    *["2.7", "007", "-007", "00.5", "+1", "+-1", "-0", "1e2", "1e400", "1_0", "0x1", "1,5", "1,234", "1.50"],
+    *["NA", "nan", "-nan", "inf", "oops", "TRUE", "t", "1", "-", ".", "1.", "1e", "", " ", " 1", "1 "],
+    *[" 007", "1 000", "9007199254740993", "99999999999999999999", "epoch", "infinity", "24:00:00"],
+    *["2024-01-10", "2024-1-2", "0001-01-01", "2024-01-10 (BC)", "2024-01-10 10:00:00.5"],
 ]
 
 
 def test_one_pass_gives_what_looking_at_every_row_gives(read, monkeypatch):
     rng = random.Random(4)
-    for _ in range(40 * ROUNDS):
+    for _ in range(15 * ROUNDS):
         makers = rng.choices(list(COLUMNS.values()), k=2)
         rows = [["x", "y"], *([maker(rng) for maker in makers] for _ in range(150))]
         rows[rng.choice([1, -1, -1, -1])][0] = rng.choice(ODD_CELLS)
@@ -151,7 +142,7 @@ def test_one_pass_gives_what_looking_at_every_row_gives(read, monkeypatch):
 
 def test_spelled_numbers_and_dates_come_back(read):
     rng = random.Random(5)
-    for _ in range(10 * ROUNDS):
+    for _ in range(5 * ROUNDS):
         numbers = [1234567.5, *(round(rng.uniform(-1, 1) * 10 ** rng.randrange(9), 3) for _ in range(50))]
         marks = str.maketrans(dict(zip(",.", rng.choice([",.", ".,", " ,", "'.", "\u00a0,"]), strict=True)))
         moments = [

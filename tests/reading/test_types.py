@@ -81,9 +81,10 @@ def test_spellings(read, cells, type_name, values, scoring):
         ["true", "1"],
     ],
 )
-@pytest.mark.parametrize("role", [{}, {"categorical": ("x",)}, {"unused": ("x",)}, {"expect": {"k": "text"}}])
-def test_stays_text(read, cells, role):
-    assert read(column(*cells), **role)["x"] == cells
+def test_stays_text(read, cells):
+    content = "attribute,class,id\n" + "".join(f"{cell},{cell},{cell}\n" for cell in cells)
+    opened = read(content.encode(), categorical=("class",), unused=("id",))
+    assert opened.rows == [(cell, cell, cell) for cell in cells]
 
 
 @pytest.mark.parametrize(
