@@ -7,26 +7,15 @@ none travel to Python. The literal plan compares every pair, so it gets a sample
 model are named `benchmark...`, and are dropped at the end.
 """
 
-import argparse
-import time
 from contextlib import contextmanager
-from pathlib import Path
 
-from common import load, print_header, print_machine, print_row
+from common import load, parser, print_header, print_machine, print_row, seconds
 
 import sqlfce
 from sqlfce._sql import query, step
 
 LITERAL_PAIRS = 6_000_000
 SINGLE_ROWS = 300
-
-
-def cpu_clock(db):
-    """The CPU seconds of this process and of its PostgreSQL backend, which must be on this Linux machine."""
-    if db._engine.dialect.name != "postgres":
-        return time.process_time
-    backend = Path(f"/proc/{db._engine.connection.info.backend_pid}/schedstat")
-    return lambda: time.process_time() + int(backend.read_text().split()[0]) / 1e9
 
 
 @contextmanager
@@ -44,13 +33,8 @@ def loaded(db, **tables):
             engine.publish(made, {})
 
 
-def measure(db, data, most_rows, clock=time.perf_counter, with_literal=True):
+def measure(db, data, most_rows, with_literal):
     """Seconds to train, and rows a second for each way to score."""
-
-    def seconds(work):
-        start = clock()
-        work()
-        return clock() - start
 
     def predict(source, plan):
         model.predict(f"benchmark_{source}", into="benchmark_scored", replace=True, keep=["class"], plan=plan)
@@ -69,8 +53,8 @@ def measure(db, data, most_rows, clock=time.perf_counter, with_literal=True):
             if db._engine.dialect.name == "postgres":
                 run = db._engine.connection.execute
                 whole = "SELECT count(*) FROM benchmark_predict('benchmark_test')"
-                each = f"""SELECT count(prediction) FROM (SELECT * FROM benchmark_test LIMIT {SINGLE_ROWS}) AS t,
-                    benchmark_predict_row(to_jsonb(t))"""
+                few = f"SELECT * FROM benchmark_test LIMIT {SINGLE_ROWS}"
+                each = f"SELECT count(prediction) FROM ({few}) AS t, benchmark_predict_row(to_jsonb(t))"
                 found["function"] = test.num_rows / seconds(lambda: run(whole))
                 found["row by row"] = min(SINGLE_ROWS, test.num_rows) / seconds(lambda: run(each))
         finally:
@@ -79,26 +63,21 @@ def measure(db, data, most_rows, clock=time.perf_counter, with_literal=True):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder")
-    parser.add_argument("--db", required=True, help="a postgresql:// or sc:// URL")
-    parser.add_argument("--sets", default="adult,census_income")
-    parser.add_argument("--rows", type=int, default=20_000, help="the most rows to score")
-    parser.add_argument("--cpu", action="store_true", help="count CPU time; for PostgreSQL on this machine")
-    arguments = parser.parse_args()
-    if arguments.cpu and not arguments.db.startswith("postgres"):
-        parser.error("--cpu can only see the time of a PostgreSQL server")
+    options = parser(__doc__)
+    options.add_argument("--db", required=True, help="a postgresql:// or sc:// URL")
+    options.add_argument("--sets", default="adult,census_income")
+    options.add_argument("--rows", type=int, default=20_000, help="the most rows to score")
+    arguments = options.parse_args()
     print_machine()
     print_header(
         *("Set", "Train, s", "DuckDB train, s", "Default, rows/s", "Literal, rows/s", "Default / literal"),
         *("DuckDB, rows/s", "DuckDB / default", "Function, rows/s", "Row by row, rows/s"),
     )
     for name in arguments.sets.split(","):
-        data, results = load(arguments.folder, name), []
+        data, results = load(arguments.data, name), []
         for target in (arguments.db, None):
             with sqlfce.connect(target) as db:
-                clock = cpu_clock(db) if arguments.cpu else time.perf_counter
-                results.append(measure(db, data, arguments.rows, clock, with_literal=target is not None))
+                results.append(measure(db, data, arguments.rows, with_literal=target is not None))
         there, here = results
         print_row(
             name,

@@ -32,9 +32,8 @@ def main():
         measured = measure.predict(folder / "model.duckdb", folder / "score.parquet")
         scored = pyarrow.parquet.read_table(folder / "scored.parquet")
     accuracy = pyarrow.compute.mean(pyarrow.compute.equal(scored["prediction"], scored["class"])).as_py()
-    print(
-        f"{len(scored) / measured.seconds:,.0f} rows a second, {measured.megabytes:.0f} MB, accuracy {accuracy:.2%}"
-    )
+    rate = len(scored) / measured.seconds
+    print(f"{rate:,.0f} rows a second, {measured.megabytes:.0f} MB, accuracy {accuracy:.2%}")
     checked = range(0, len(scored), max(1, len(scored) // given.rows))[: given.rows]
     reference = Classifier(training.to_pylist(), "class", BINS, numeric=data.numeric)
     assert_as_reference(scored.take(list(checked)), reference, scoring.take(list(checked)).to_pylist())

@@ -1,6 +1,6 @@
 """Rough sets: γ against pandas, growth with the rows, and fuzzy γ in little memory.
 
-    python benchmarks/rough.py [--rows N] [--cpu] [--parts pandas,growth,fuzzy] [--tables few,text,many]
+    python benchmarks/rough.py [--rows N] [--parts pandas,growth,fuzzy] [--tables few,text,many]
 
 The tables are generated. `dependency` always gives each attribute's γ and significance as well; pandas is
 timed for the γ of all attributes alone.
@@ -52,21 +52,18 @@ def pandas_gamma(path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=10_000_000)
-    parser.add_argument("--cpu", action="store_true", help="CPU seconds on one thread, for a busy machine")
     parser.add_argument("--parts", default="pandas,growth,fuzzy")
     parser.add_argument("--tables", default="few,text,many")
     options = parser.parse_args()
-    rows, clock = options.rows, time.process_time if options.cpu else time.perf_counter
-    if options.cpu:
-        pa.set_cpu_count(1)
+    rows = options.rows
 
     def timed(work, *arguments, **settings):
-        start = clock()
+        start = time.perf_counter()
         result = work(*arguments, **settings)
-        return clock() - start, result
+        return time.perf_counter() - start, result
 
     def gamma(path, memory_limit=None, **settings):
-        with sqlfce.connect(threads=1 if options.cpu else None, memory_limit=memory_limit) as db:
+        with sqlfce.connect(memory_limit=memory_limit) as db:
             return db.dependency(path, "class", **settings).gamma
 
     print_machine()

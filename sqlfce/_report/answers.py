@@ -1,6 +1,5 @@
 """Scores the data once, and sums up the answers."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -30,7 +29,7 @@ class Answers:
     evaluation: Evaluation | None  # if any row has a class
     by_jdcn: Sequence[Band]  # empty if the method has no JDCN
     by_margin: Sequence[Band]
-    drift: Sequence[Mapping[str, Any]]  # the rows of the verb, each with `by_chance`
+    drift: Sequence[Mapping[str, Any]]  # the rows of the verb
     doubts: Sequence[Doubt]
 
 
@@ -57,19 +56,9 @@ def answers_on(engine: Engine, fitted: Fitted, given: Input) -> Answers:
         evaluation=evaluation,
         by_jdcn=by_jdcn,
         by_margin=by_margin,
-        drift=_drift(engine, fitted, given, batches.row_count),
+        drift=engine.stream(drift(engine, fitted, given)).read_all().to_pylist(),
         doubts=least_certain(engine, fitted, given, scored),
     )
-
-
-def _drift(engine: Engine, fitted: Fitted, given: Input, rows: int) -> list[dict[str, Any]]:
-    """`by_chance` is the mean distance of two samples of one population, by the normal approximation."""
-    found = engine.stream(drift(engine, fitted, given)).read_all().to_pylist()
-    spreads = dict(
-        engine.rows(query(step("report/spreads", training_rows=fitted.row_count), **fitted.tables))
-    )
-    scale = math.sqrt((1 / rows + 1 / fitted.row_count) / (2 * math.pi))
-    return [row | {"by_chance": min(1.0, scale * spreads[row["attribute"]])} for row in found]
 
 
 def _name_of(source: Source) -> str:

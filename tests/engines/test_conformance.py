@@ -226,7 +226,9 @@ def test_an_exported_script_recreates_the_model(site, duckdb_site, method):
     with sqlfce.connect(threads=1) as laptop:
         duckdb_site.model(method).copy(laptop, to_model=f"exported_{method}")
         site.run_script(laptop.model(f"exported_{method}").export(dialect=site.name))
-    assert_same(site.db.model(f"exported_{method}").predict(table(QUERIES), plan="index"), duckdb_site.scored(method))
+    assert_same(
+        site.db.model(f"exported_{method}").predict(table(QUERIES), plan="index"), duckdb_site.scored(method)
+    )
 
 
 def test_a_copy_arrives(site, duckdb_site):

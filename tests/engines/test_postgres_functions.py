@@ -101,7 +101,8 @@ def test_psql_loads_a_script_and_a_trigger_scores(postgres, connection, db, tmp_
 
 
 def test_labels_and_ids_keep_their_types_there_and_back(connection, db):
-    rows = "SELECT 'v' || n AS a, DATE '2024-01-01' + n AS label, md5(n::text)::uuid AS key FROM generate_series(1, 3) n"
+    columns = "'v' || n AS a, DATE '2024-01-01' + n AS label, md5(n::text)::uuid AS key"
+    rows = f"SELECT {columns} FROM generate_series(1, 3) n"
     sqlfce.connect(connection).train(rows, "label", id="key").copy(db)
     db.model().copy(connection, to_model="copied")
     connection.execute(db.model().export(dialect="postgres").replace("model_", "script_"))
