@@ -1,6 +1,6 @@
 """Times loading a clean CSV file, as a ratio to DuckDB's own read_csv in the same run.
 
-    python benchmarks/reading.py [DATA_FOLDER] [--rows 1000000] [--threads 1] [--repeats 5]
+    python benchmarks/reading.py [DATA_FOLDER] [--rows 1000000] [--threads 2] [--repeats 5]
 
 Both sides fill a temporary table. Two generated tables are always measured; each Parquet file below
 DATA_FOLDER is also written as CSV, repeated up to --rows, and measured. Its last column is the class.
@@ -8,10 +8,10 @@ DATA_FOLDER is also written as CSV, repeated up to --rows, and measured. Its las
 
 import argparse
 import tempfile
-import time
 from pathlib import Path
 
 import duckdb
+from common import print_header, print_machine, print_row, seconds
 
 from sqlfce._engines.duckdb.engine import DuckDBEngine
 from sqlfce._reading import open_source
@@ -45,7 +45,7 @@ def tables(folder, rows):
         yield path.stem, duckdb.sql(REPEATED, params={"path": str(path), "times": times, "rows": rows})
 
 
-def measure(engine, path, repeats, clock):
+def measure(engine, path, repeats):
     """The best times of read_csv, of opening for training and of opening for scoring."""
 
     def peer():
@@ -60,13 +60,7 @@ def measure(engine, path, repeats, clock):
         *attributes, target = open_source(engine, path, {}, unused=()).columns
     expect = {column.name: EXPECTED.get(column.family, "number") for column in attributes}
     contenders = [peer, lambda: opened(categorical=(target.name,), unused=()), lambda: opened(expect=expect)]
-    best = [float("inf")] * len(contenders)
-    for _ in range(repeats):
-        for index, contender in enumerate(contenders):
-            start = clock()
-            contender()
-            best[index] = min(best[index], clock() - start)
-    return best
+    return [seconds(contender, repeats) for contender in contenders]
 
 
 def main():
@@ -75,22 +69,19 @@ def main():
     )
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--threads", type=int, default=1, help="CPU time with 1, elapsed time with more")
+    parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
     engine = DuckDBEngine(threads=arguments.threads)
-    clock = time.process_time if arguments.threads == 1 else time.perf_counter
-    print("| Table | MB | `read_csv`, s | Training | Scoring |\n| --- | ---: | ---: | ---: | ---: |")
+    print_machine()
+    print_header("Table", "MB", "`read_csv`, s", "Training", "Scoring")
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "clean.csv")
         for name, table in tables(arguments.folder, arguments.rows):
             table.write_csv(str(path))
-            peer, training, scoring = measure(engine, path, arguments.repeats, clock)
+            peer, training, scoring = measure(engine, path, arguments.repeats)
             size = path.stat().st_size / 1e6
-            print(
-                f"| {name} | {size:.1f} | {peer:.3f} | {training / peer:.2f}× | {scoring / peer:.2f}× |",
-                flush=True,
-            )
+            print_row(name, f"{size:.0f}", f"{peer:.2f}", f"{training / peer:.2f}×", f"{scoring / peer:.2f}×")
 
 
 if __name__ == "__main__":

@@ -2,18 +2,18 @@
 
     python benchmarks/report.py [--threads N] [--only NAME]
 
-The tables are generated, so no data folder is needed. Times are CPU seconds.
+The tables are generated, so no data folder is needed.
 """
 
 import argparse
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
-from common import print_header, print_machine, print_row
+from common import print_header, print_machine, print_row, seconds
 
 import sqlfce
 
@@ -38,15 +38,9 @@ def generated(rows, attributes, classes, seed):
     return pa.table({**columns, "class": labels})
 
 
-def cpu_seconds(work, *arguments, **options):
-    start = time.process_time()
-    work(*arguments, **options)
-    return time.process_time() - start
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--only", choices=SHAPES)
     given = parser.parse_args()
     print_machine()
@@ -65,8 +59,8 @@ def main():
             for method in methods:
                 bins = None if method == "frct" else 5
                 model = db.train(training, "class", method=method, bins=bins, replace=True)
-                evaluating = cpu_seconds(model.evaluate, data)
-                reporting = cpu_seconds(model.report, data, out=page, replace=True)
+                evaluating = seconds(partial(model.evaluate, data))
+                reporting = seconds(partial(model.report, data, out=page, replace=True))
                 sizes = (f"{size:,}" for size in (training_rows, rows, attributes, classes))
                 times = (f"{figure:.1f}" for figure in (evaluating, reporting, reporting / evaluating))
                 print_row(method, *sizes, *times, page.stat().st_size // 1000)

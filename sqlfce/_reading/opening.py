@@ -103,17 +103,12 @@ def _locally(engine: Engine, read: Callable[[DuckDBEngine], Source], may_fail: b
     A reader that tries one statement and falls back on another (`may_fail`) is also kept away from a
     transaction of the caller's, which the first failure would abort.
     """
-    if isinstance(engine, DuckDBEngine) and not (may_fail and _in_transaction(engine)):
+    if isinstance(engine, DuckDBEngine) and not (may_fail and engine.in_callers_transaction()):
         return read(engine)
     with closing(DuckDBEngine()) as local, local.verb():
         source = read(local)
         table = engine.load(local.stream(query(step("engine/all", table=source.table))))
     return replace(source, table=table, columns=engine.columns(table))
-
-
-def _in_transaction(engine: DuckDBEngine) -> bool:
-    asking = engine.sql("read/in_transaction")
-    return engine.connection.execute(asking).fetchall() == engine.connection.execute(asking).fetchall()
 
 
 def _with_nulls(engine: Engine, source: Source, request: Request) -> Source:

@@ -149,10 +149,13 @@ class DuckDBEngine(Engine):
             # A size is reported cut to one decimal; the middle of that range reads back the same.
             self._set(setting, re.sub(r"(\.\d) ", r"\g<1>5 ", value) if isinstance(value, str) else value)
 
+    def in_callers_transaction(self) -> bool:
+        asking = self.sql("duckdb/transaction")
+        return self._borrowed and self._fetch(asking) == self._fetch(asking)
+
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        # Outside a transaction every statement gets a new identifier.
-        if self._borrowed and self._fetch("SELECT txid_current()") == self._fetch("SELECT txid_current()"):
+        if self.in_callers_transaction():
             yield
             return
         self.connection.begin()

@@ -25,9 +25,10 @@ def connect(url: str) -> psycopg.Connection[Any]:
             "any @, / or % in its parts as %40, %2F or %25, or put the password in PGPASSWORD or ~/.pgpass"
         )
     timeout = os.environ.get("PGCONNECT_TIMEOUT", _SECONDS_TO_CONNECT)
-    defaults: dict[str, Any] = {"connect_timeout": timeout, "fallback_application_name": "sqlfce"}
+    defaults = {"connect_timeout": timeout, "fallback_application_name": "sqlfce"}
+    parameters: dict[str, Any] = defaults | given | {"client_encoding": "utf8"}
     try:
-        return psycopg.connect(**defaults | given | {"client_encoding": "utf8"}, autocommit=True)
+        return psycopg.connect(**parameters, autocommit=True)
     except (psycopg.Error, UnicodeError) as error:
         reason = str(error).partition("\n")[0].removeprefix("connection failed: ")
     # Raised out here, since the driver's exception holds the connection's parameters.
