@@ -301,7 +301,7 @@ def test_databases_in_other_encodings(postgres):
         sqlfce.connect(postgres.url(database="latin"))
 
 
-def test_a_table_nearly_as_wide_as_a_page(db):
-    rows, queries = generated(2, rows=12, queries=3, attributes=900, noise=0.02)
+def test_a_table_as_wide_as_the_manual_allows(db):
+    rows, queries = generated(2, rows=12, queries=3, attributes=800, noise=0.02)
     model = db.train(table(rows), "class", bins=2)
     assert_as_reference(model.predict(table(queries)), Classifier(rows, "class", bins=2), queries)
