@@ -12,7 +12,7 @@ import duckdb
 from sqlfce._engines.columns import Column, Family
 from sqlfce._engines.duckdb.dialect import DuckDBDialect
 from sqlfce._engines.duckdb.failures import explained, not_a_database
-from sqlfce._engines.duckdb.interrupting import interruptibly
+from sqlfce._engines.duckdb.interrupting import Interruptible
 from sqlfce._engines.engine import Engine
 from sqlfce._errors import Error, UsageError
 from sqlfce._sql import Query, Sql, Table, query, step
@@ -63,10 +63,9 @@ class DuckDBEngine(Engine):
                 f"DuckDB cannot tell --schema {schema!r} from the database of that name; rename one"
             )
         with self._translated():
-            if isinstance(target, duckdb.DuckDBPyConnection):
-                self.connection = target
-            else:
-                self.connection = self._open(target)
+            self.connection = target if isinstance(target, duckdb.DuckDBPyConnection) else self._open(target)
+            self._interruptible = Interruptible(self.connection)
+            if not self._borrowed:
                 self._configure()
 
     def _open(self, path: Path | None) -> duckdb.DuckDBPyConnection:
@@ -169,16 +168,16 @@ class DuckDBEngine(Engine):
         self._unused_file = None
 
     def _execute(self, sql: str) -> None:
-        interruptibly(self.connection, lambda: self.connection.execute(sql))
+        self._interruptible.run(lambda: self.connection.execute(sql))
 
     def _fetch(self, sql: str) -> list[tuple[Any, ...]]:
-        return interruptibly(self.connection, lambda: self.connection.execute(sql).fetchall())
+        return self._interruptible.run(lambda: self.connection.execute(sql).fetchall())
 
     def deliver(self, source: Query) -> "pyarrow.Table":
         sql = self.select(source)
         self.end_rehearsal([sql])
         # Not by way of a stream, which would turn DuckDB's errors into Arrow's.
-        return interruptibly(self.connection, lambda: self.connection.sql(sql).to_arrow_table())
+        return self._interruptible.run(lambda: self.connection.sql(sql).to_arrow_table())
 
     def _stream(self, sql: str) -> "pyarrow.RecordBatchReader":
         import pyarrow

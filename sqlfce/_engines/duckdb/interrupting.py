@@ -14,15 +14,20 @@ _Result = TypeVar("_Result")
 _PATIENCE = 0.05  # seconds; the system may hand the signal to a thread that cannot wake this one
 
 
-def interruptibly(connection: duckdb.DuckDBPyConnection, work: Callable[[], _Result]) -> _Result:
-    with ThreadPoolExecutor(1) as worker:
-        running = worker.submit(work)
+class Interruptible:
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self._connection = connection
+        # One lasting thread: a new one for each statement makes a small job a fifth slower.
+        self._worker = ThreadPoolExecutor(1)
+
+    def run(self, work: Callable[[], _Result]) -> _Result:
+        running = self._worker.submit(work)
         try:
             while wait([running], _PATIENCE).not_done:
                 pass
         finally:
             # Repeated, because an interrupt that comes before the statement starts is forgotten.
             while not running.done():
-                connection.interrupt()
+                self._connection.interrupt()
                 wait([running], _PATIENCE)
-    return running.result()
+        return running.result()
