@@ -12,7 +12,7 @@ from sqlfce._errors import Error
 from sqlfce._reading.files import File, reported, scratch_file
 from sqlfce._reading.grid import Grid
 from sqlfce._reading.header import HEAD_LINES, Header, extent, find_header, header_fields, numbers_in
-from sqlfce._reading.lines import MAX_LINE_BYTES, Record, lines, not_utf8, records
+from sqlfce._reading.lines import Record, lines, not_utf8, records
 from sqlfce._reading.request import Request
 from sqlfce._sql import Sql, query, step
 
@@ -153,15 +153,18 @@ def _is_regular(layout: _Layout, head: Sequence[tuple[int, str]]) -> bool:
         and not any('"' in text for text in (*above, *header.cells))
         and not any(re.search("[\r\n]", cell) for cell in header.cells)
         and layout.delimiter != " "
-        and not _has_indented_quotes(layout)
+        and not _would_be_misread(layout)
     )
 
 
-def _has_indented_quotes(layout: _Layout) -> bool:
-    """After two or more spaces, DuckDB takes a cell's quotes for part of its text."""
+def _would_be_misread(layout: _Layout) -> bool:
+    """DuckDB silently drops a last line that overflows its buffer, and after two or more spaces it takes
+    a cell's quotes for part of its text."""
     indented = re.compile(rb'(?:\A|[\r\n]|%b)  +"' % re.escape(layout.delimiter.encode()))
     with layout.file.path.open("rb") as stream:
-        while block := stream.read(2**20) + stream.readline(MAX_LINE_BYTES):
+        while block := stream.read(_USUAL_LINE_BYTES // 2) + stream.readline(_USUAL_LINE_BYTES):
+            if len(block) > _USUAL_LINE_BYTES:
+                return True
             # Each search is slower than the one before it.
             if b'"' in block and b'  "' in block and indented.search(block):
                 return True

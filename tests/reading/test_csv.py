@@ -223,6 +223,14 @@ def test_line_limit(read, refusal, rows_before):
     )
 
 
+@pytest.mark.parametrize("megabytes", [0.6, 1.1, 2.1, 5])
+def test_a_long_last_record_is_never_lost(read, refusal, megabytes):
+    start, size = b"a,b\n" + b"1,x\n" * 200 + b"2,", int(megabytes * 2**20)
+    for end in (b"", b"\n"):
+        assert len(read(start + b"y" * size + end, expect={"b": "text"})["b"][200]) == size
+    assert "line 202" in refusal(start + b'"' + b"1,y\n" * (size // 4))
+
+
 def test_column_limit(refusal):
     names = [f"c{number}" for number in range(5001)]
     assert "5,001 columns; the limit is 5,000" in refusal(",".join(names).encode())
