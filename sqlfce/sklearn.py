@@ -220,6 +220,7 @@ class ReductSelector(SelectorMixin, _Estimator):  # type: ignore[misc]
         return self.support_
 
     def transform(self, X: Any) -> Any:
-        """The columns of the reduct. A frame stays a frame, with its names and types."""
+        """The columns of the reduct. After fitting on named columns, a frame stays a frame with its types."""
         kept = self.get_support(indices=True)
-        return _safe_indexing(_features.checked_features(self, X, reset=False), kept, axis=1)
+        chosen = _safe_indexing(_features.checked_features(self, X, reset=False), kept, axis=1)
+        return chosen if hasattr(self, "feature_names_in_") else np.asarray(chosen)
