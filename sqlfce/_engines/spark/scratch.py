@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable
+from types import SimpleNamespace
 from typing import Any
 
 from sqlfce._engines.spark.dialect import SparkDialect
@@ -46,14 +47,23 @@ class Scratch:
         The checkpoint cuts them off from their plan, which would otherwise double with every step that
         is read twice. The cache measures them, so that later joins broadcast whatever is small.
         """
-        self._held.setdefault(table, []).append(frame.localCheckpoint(eager=False))
+        self._held.setdefault(table, []).append(self._checkpoint(frame, eager=False))
         self._show(table)
 
     def hold_all(self, table: Table, frames: Iterable[Any]) -> None:
         """Each frame is sent before the next is made."""
         for frame in frames:
-            self._held.setdefault(table, []).append(frame.localCheckpoint(eager=True))
+            self._held.setdefault(table, []).append(self._checkpoint(frame, eager=True))
         self._show(table)
+
+    def _checkpoint(self, frame: Any, eager: bool) -> Any:
+        # Over Spark Connect, pyspark gives a checkpoint to the thread's active session, not the frame's.
+        active = getattr(type(self._session), "_active_session", SimpleNamespace())
+        before, active.session = getattr(active, "session", None), self._session
+        try:
+            return frame.localCheckpoint(eager=eager)
+        finally:
+            active.session = before
 
     def _show(self, table: Table) -> None:
         whole = functools.reduce(lambda above, below: above.union(below), self._held[table])
