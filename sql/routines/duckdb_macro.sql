@@ -10,7 +10,8 @@ WITH source AS MATERIALIZED (
 SELECT row_number() OVER () AS sqlfce_row, * FROM query({{ reading }})
 WHERE (
     SELECT coalesce(bool_and(error('the input already has a column ' || column_name || ', which sqlfce adds; rename it in a view')), true)
-    FROM (DESCRIBE FROM query({{ reading }}))
+    {# Before 2.0, DuckDB leaves a macro's parameters unfilled inside DESCRIBE. #}
+    FROM query('FROM (DESCRIBE ' || {{ reading }} || ')')
     WHERE lower(column_name) IN ({{ reserved | map("lower") | list }})
 )
 -- Names in a macro resolve in the caller's database, which may hold another model of this name.

@@ -17,6 +17,11 @@ def require(reason_it_is_missing):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason_it_is_missing)
 
 
+def pytest_collection_modifyitems(items):
+    # A process has one Spark at a time, so the cluster must come and go before the shared one starts.
+    items.sort(key=lambda item: "cluster" not in item.fixturenames)
+
+
 @pytest.fixture(scope="session")
 def postgres():
     """The server."""
@@ -36,9 +41,9 @@ def connection(postgres):
         yield opened
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def spark():
-    """The SparkSession. It ends with the module, so that another module can start a different one."""
+    """The SparkSession, shared because a cold JVM costs a minute."""
     require(why_no_spark())
     with start_spark() as session:
         yield session

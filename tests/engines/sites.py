@@ -62,7 +62,7 @@ def awkward_rows(seed, count, strangers=False):
     return rows
 
 
-TRAINING, QUERIES = awkward_rows(1, 90), awkward_rows(2, 20, strangers=True)
+TRAINING, QUERIES = awkward_rows(4, 50), awkward_rows(2, 20, strangers=True)
 
 
 @dataclass
