@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 from sqlfce._encoding.attributes import Attribute, Kind
 from sqlfce._encoding.cells import Cell, cells_step, check_cells, natural_type, numbered
+from sqlfce._encoding.oddities import warn_about
 from sqlfce._encoding.profile import find_categories, with_categories, with_ranges
 from sqlfce._encoding.survey import EXACT_INTEGERS, QuickRows, is_worthwhile, survey
 from sqlfce._encoding.target import find_classes
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Column, Engine
-from sqlfce._errors import Error, UsageError, listing, warn
+from sqlfce._errors import Error, UsageError, listing
 from sqlfce._options import Recipe
 from sqlfce._reading import ReadOptions, Source, ValueType, open_source
 from sqlfce._sql import Table, query, step
 
 MOST_ATTRIBUTES = 1000
-_ROWS_TO_JUDGE_UNIQUENESS = 20
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def profiled(
     long = [c for c in (roles.target, *roles.attributes) if c.family == "integer" and _is_long(training, c)]
     if long:
         training, quick = _profile(engine, source, rows, roles, recipe, in_place, as_text=long)
-    _warn_about(training)
+    warn_about(training)
     return Prepared(training, source, rows, quick)
 
 
@@ -183,26 +183,3 @@ def _is_long(training: TrainingSet, column: Column) -> bool:
         if a.name == column.name and not a.is_numeric:
             numbers += [a.minimum, a.maximum]
     return any(abs(number or 0) >= EXACT_INTEGERS for number in numbers)
-
-
-def _warn_about(training: TrainingSet) -> None:
-    rows, target = training.row_count, training.target
-    if training.skipped_rows:
-        warn(f"skipped {training.skipped_rows:,} rows without a class in column {target.name!r}")
-    if len(target.classes) == 1:
-        warn(f"every row has the class {target.classes[0].text!r}, so every prediction will be that")
-    empty = [a.name for a in training.attributes if a.missing_rows == rows]
-    constant = [
-        a.name
-        for a in training.attributes
-        if rows > 1
-        and not a.missing_rows
-        and (a.minimum == a.maximum if a.is_numeric else a.category_count == 1)
-    ]
-    unique = [a.name for a in training.attributes if a.category_count == rows >= _ROWS_TO_JUDGE_UNIQUENESS]
-    if empty:
-        warn(f"missing in every row, so of no help: {listing(empty)}; leave out with --ignore")
-    if constant:
-        warn(f"the same in every row, so of no help: {listing(constant)}; leave out with --ignore")
-    if unique:
-        warn(f"different in every row, like an identifier: {listing(unique)}; pass to --id or --ignore")
