@@ -33,9 +33,7 @@ def warn_about(training: TrainingSet) -> None:
     columns = {a.name: map(str, a.categories) for a in training.attributes if a.is_text}
     for name, texts in (columns | {target.name: (c.text for c in target.classes)}).items():
         if pair := _look_alikes(texts):
-            warn(
-                f"column {name!r} has both {listing(pair)}, which count as different; if they are one, respell"
-            )
+            warn(f"column {name!r} has both {pair[0]!r} and {pair[1]!r}; spell them alike if they are one")
 
 
 def _look_alikes(texts: Iterable[str]) -> tuple[str, str] | None:
