@@ -72,7 +72,9 @@ def spark_site(spark):
         for statement in filter(str.strip, script.split(";\n")):
             spark.sql(statement)
 
-    return Site("spark", sqlfce.connect(spark), spark.sql, run_script)
+    run_script("CREATE SCHEMA conformance;\nUSE conformance")
+    yield Site("spark", sqlfce.connect(spark), spark.sql, run_script)
+    spark.sql("USE default")
 
 
 @pytest.fixture(scope="module", params=ENGINES)
