@@ -85,7 +85,7 @@ def test_any_file_name(read, tmp_path, name):
     assert read(CLEAN.encode(), name=name).rows == ROWS
 
 
-@pytest.mark.parametrize("content", [CLEAN.encode(), gzip.compress(GERMAN.encode())])
+@pytest.mark.parametrize("content", [CLEAN.encode(), gzip.compress(GERMAN.encode(), mtime=0)])
 def test_standard_input(read, monkeypatch, content):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
     assert read("-").rows == ROWS
