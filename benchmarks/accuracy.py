@@ -83,11 +83,10 @@ def score_peer(peer: str, data: DataSet, seed: int) -> dict[str, float]:
 def score_method(method: str, data: DataSet, seed: int) -> dict[str, float]:
     """Takes the steps of `cv` itself, which does not report each row's memberships."""
     recipe = recipe_from({"method": method, "seed": seed, **data.kinds})
-    with sqlfce.connect(threads=1) as db, db._engine.verb():
-        engine = db._engine
-        training = prepare(engine, data.table, TARGET, recipe, {}).training
-        held_out = hold_out(engine, training, deal(engine, training, FOLDS, seed), recipe, fit)
-        answers = engine.stream(query(step("engine/all", table=held_out.answers))).read_pandas()
+    with sqlfce.connect(threads=1) as db, db._connection.run() as run:
+        training = prepare(run, data.table, TARGET, recipe, {}).training
+        held_out = hold_out(run, training, deal(run, training, FOLDS, seed), recipe, fit)
+        answers = run.stream(query(step("engine/all", table=held_out.answers))).read_pandas()
     shares = answers[[f"m{c.id}" for c in training.target.classes]].to_numpy()
     folds, truth, winners = (answers[column].to_numpy() for column in ("fold", "class_id", "winner"))
     return scores(folds, truth - 1, winners - 1, shares)

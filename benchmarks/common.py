@@ -64,12 +64,11 @@ class DataSet:
 
     def folds(self, count=10, seed=0):
         """Each row's fold, exactly as `cv` deals them, so that a peer can use the same."""
-        with sqlfce.connect(threads=1) as db, db._engine.verb():
-            engine = db._engine
-            training = prepare(engine, self.table, "class", recipe_from(self.kinds), {}).training
-            dealt = deal(engine, training, count, seed).table
+        with sqlfce.connect(threads=1) as db, db._connection.run() as run:
+            training = prepare(run, self.table, "class", recipe_from(self.kinds), {}).training
+            dealt = deal(run, training, count, seed).table
             listing = step("engine/all", table=dealt, columns=[Name("fold")], order=[Name("row_number")])
-            return np.array([fold for (fold,) in engine.rows(query(listing))])
+            return np.array([fold for (fold,) in run.rows(query(listing))])
 
 
 def parser(description):

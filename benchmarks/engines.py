@@ -20,17 +20,17 @@ SINGLE_ROWS = 300
 
 @contextmanager
 def loaded(db, **tables):
-    engine, made = db._engine, []
+    made = []
     try:
         for name, rows in tables.items():
-            with engine.verb():
-                table = engine.stored(f"benchmark_{name}")
-                engine.publish([], {table: query(step("engine/all", table=engine.load(rows.to_reader())))})
+            with db._connection.run() as run:
+                table = run.stored(f"benchmark_{name}")
+                run.publish([], {table: query(step("engine/all", table=run.load(rows.to_reader())))})
                 made.append(table)
         yield
     finally:
-        with engine.verb():
-            engine.publish(made, {})
+        with db._connection.run() as run:
+            run.publish(made, {})
 
 
 def measure(db, data, most_rows, with_literal):
@@ -50,8 +50,8 @@ def measure(db, data, most_rows, with_literal):
             found["default"] = test.num_rows / seconds(lambda: predict("test", "auto"))
             if with_literal:
                 found["literal"] = sample.num_rows / seconds(lambda: predict("sample", "literal"))
-            if db._engine.dialect.name == "postgres":
-                run = db._engine.connection.execute
+            if db._connection.dialect.name == "postgres":
+                run = db._connection.native.execute
                 whole = "SELECT count(*) FROM benchmark_predict('benchmark_test')"
                 few = f"SELECT * FROM benchmark_test LIMIT {SINGLE_ROWS}"
                 each = f"SELECT count(prediction) FROM ({few}) AS t, benchmark_predict_row(to_jsonb(t))"

@@ -13,7 +13,7 @@ from pathlib import Path
 import duckdb
 from common import print_header, print_machine, print_row, seconds
 
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines import open_connection
 from sqlfce._reading import open_source
 
 GENERATED = {
@@ -49,15 +49,15 @@ def measure(engine, path, repeats):
     """The best times of read_csv, of opening for training and of opening for scoring."""
 
     def peer():
-        engine.connection.execute("CREATE TEMPORARY TABLE peer AS FROM read_csv(?)", [str(path)])
-        engine.connection.execute("DROP TABLE peer")
+        engine.native.execute("CREATE TEMPORARY TABLE peer AS FROM read_csv(?)", [str(path)])
+        engine.native.execute("DROP TABLE peer")
 
     def opened(**roles):
-        with engine.verb():
-            return open_source(engine, path, {}, **roles).columns
+        with engine.run() as run:
+            return open_source(run, path, {}, **roles).columns
 
-    with engine.verb():
-        *attributes, target = open_source(engine, path, {}, unused=()).columns
+    with engine.run() as run:
+        *attributes, target = open_source(run, path, {}, unused=()).columns
     expect = {column.name: EXPECTED.get(column.family, "number") for column in attributes}
     contenders = [peer, lambda: opened(categorical=(target.name,), unused=()), lambda: opened(expect=expect)]
     return [seconds(contender, repeats) for contender in contenders]
@@ -72,7 +72,7 @@ def main():
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
-    engine = DuckDBEngine(threads=arguments.threads)
+    engine = open_connection(threads=arguments.threads)
     print_machine()
     print_header("Table", "MB", "`read_csv`, s", "Training", "Scoring")
     with tempfile.TemporaryDirectory() as scratch:

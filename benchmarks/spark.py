@@ -39,7 +39,7 @@ def compare(spark, data, folder, cores, pairs):
         trained = [train(db) for db in (there, here)]
         default, local = (len(scoring) / score(db, "score.parquet", "auto", runs=2) for db in (there, here))
         literal = len(sample) / score(there, "sample.parquet", "literal", runs=1)
-        expected = here._engine.connection.sql("SELECT prediction FROM auto").fetchall()
+        expected = here._connection.native.sql("SELECT prediction FROM auto").fetchall()
     ordered = spark.table("auto").orderBy("_metadata.file_path", "_metadata.row_index").select("prediction")
     if [tuple(row) for row in ordered.collect()] != expected:
         raise SystemExit(f"Spark and DuckDB disagree on {data.name}")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error, UsageError
 from sqlfce._reading import Source
 from sqlfce._sql import Query, Table, query, step
@@ -70,7 +70,7 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 @dataclass(frozen=True)
 class Destination:
-    engine: Engine
+    run: Run
     path: Path | None
     table: Table | None
     replace: bool
@@ -81,26 +81,26 @@ class Destination:
             refuse_overwriting(self.path, source.files)
 
     def receive(self, result: Query) -> "pyarrow.Table | None":
-        engine = self.engine
-        engine.progress("Writing", 0, 0)
+        run = self.run
+        run.progress("Writing", 0, 0)
         if self.table is not None:
             # The result may read the table that it replaces, so it is complete before that is dropped.
-            rows = query(step("engine/all", table=engine.save(result))) if self.replace else result
-            engine.publish([self.table] if self.replace else [], {self.table: rows})
+            rows = query(step("engine/all", table=run.save(result))) if self.replace else result
+            run.publish([self.table] if self.replace else [], {self.table: rows})
         elif self.path is not None:
             if self.excel_safe:
-                view = engine.view(result)
-                guard = step("score/excel_safe", columns=engine.columns(view), triggers=FORMULA_TRIGGERS)
+                view = run.view(result)
+                guard = step("score/excel_safe", columns=run.columns(view), triggers=FORMULA_TRIGGERS)
                 result = query(guard, result=view)
             with whole_file(self.path) as partial:
-                engine.write_file(result, partial, _FORMATS[self.path.suffix.lower()])
+                run.write_file(result, partial, _FORMATS[self.path.suffix.lower()])
         else:
-            return engine.deliver(result)
+            return run.deliver(result)
         return None
 
 
 def destination(
-    engine: Engine, out: PathLike | None, into: str | None, replace: bool, excel_safe: bool
+    run: Run, out: PathLike | None, into: str | None, replace: bool, excel_safe: bool
 ) -> Destination:
     """Checks all that can be checked before the work is done."""
     if out is not None and into is not None:
@@ -111,18 +111,18 @@ def destination(
     if excel_safe and suffix != ".csv":
         raise UsageError("--excel-safe applies to CSV; give --out a name that ends in .csv")
     path = None if out is None else checked_path(out, replace)
-    table = None if into is None else _checked_table(engine, into, replace)
-    return Destination(engine, path, table, replace, excel_safe)
+    table = None if into is None else _checked_table(run, into, replace)
+    return Destination(run, path, table, replace, excel_safe)
 
 
-def _checked_table(engine: Engine, into: str, replace: bool) -> Table:
-    engine.check_writable()
+def _checked_table(run: Run, into: str, replace: bool) -> Table:
+    run.check_writable()
     *qualifiers, name = next(csv.reader([into], delimiter=".")) or [""]
     if not name:
         raise UsageError("--into takes the name of a table")
     table = Table(name, tuple(qualifiers))
-    kinds = {engine.folded(known): kind for known, kind in engine.relations(table.qualifiers).items()}
-    kind = kinds.get(engine.folded(name))
+    kinds = {run.folded(known): kind for known, kind in run.relations(table.qualifiers).items()}
+    kind = kinds.get(run.folded(name))
     if kind == "VIEW":
         raise Error(f"--into {into!r} is a view, which sqlfce never replaces; choose another name")
     if kind and (model := owner_of(name, kinds)):

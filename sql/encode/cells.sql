@@ -9,7 +9,7 @@ SELECT
     {{ cell(wanted.column, wanted.value_type) }} AS {{ name(wanted.alias) }}
 {%- endfor %}
 
-FROM source
+FROM {{ ref("source") }}
 {% if row is not none %}
 WHERE source.sqlfce_row = {{ row }}
 {% endif %}

@@ -9,5 +9,5 @@ SELECT
     {% call(a) sum_over(attributes) %}CAST(lookups.c{{ a.id }} = 0 AS INTEGER){% endcall %} AS n_missing,
     {% call(a) sum_over(attributes | rejectattr("is_numeric")) %}CAST(lookups.c{{ a.id }} < 0 AS INTEGER){% endcall %} AS n_unseen,
     n_out_of_range
-FROM lookups
+FROM {{ ref("lookups") }}
 {{ COMPUTED_ONCE }}

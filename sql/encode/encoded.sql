@@ -7,4 +7,4 @@ SELECT
     {{ packed(plane) }} AS {{ plane.name }}
 {%- endfor %}
 
-FROM codes
+FROM {{ ref("codes") }}

@@ -24,10 +24,10 @@ SELECT
     {% call(a) sum_over(attributes | selectattr("is_numeric")) %}
     CASE WHEN {% if a.minimum is none %}cells.v{{ a.id }} IS NOT NULL{% else %}cells.v{{ a.id }} NOT BETWEEN {{ a.minimum }} AND {{ a.maximum }}{% endif %} THEN 1 ELSE 0 END
     {% endcall %} AS n_out_of_range
-FROM cells
+FROM {{ ref("cells") }}
 {# Long lists of categories are joined, so that the SQL stays short. #}
 {% for a in attributes if a.category_count and not a.categories %}
-LEFT JOIN (SELECT * FROM categories WHERE attribute_id = {{ a.id }}) AS known{{ a.id }}
+LEFT JOIN (SELECT * FROM {{ ref("categories") }} WHERE attribute_id = {{ a.id }}) AS known{{ a.id }}
     ON {% if a.is_text %}known{{ a.id }}.text_value{% else %}known{{ a.id }}.number_value{% endif %} = cells.v{{ a.id }}
 {% endfor %}
 {{ COMPUTED_ONCE }}

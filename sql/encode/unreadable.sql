@@ -10,7 +10,7 @@ FROM (
 {% endfor %}
 {% endset %}
         {{ unpivot(range(cells | length) | list, texts, "cell_index", "cell_text") }}
-    FROM source
+    FROM {{ ref("source") }}
 ) AS checked
 WHERE cell_text IS NOT NULL
 ORDER BY sqlfce_row, cell_index

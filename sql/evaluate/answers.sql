@@ -1,8 +1,8 @@
 -- cells, scored, classes -> answers: each labelled row's true class beside its answer.
 -- A class that training never saw has class_id 0.
 SELECT 1 AS fold, cells.class_value, coalesce(classes.class_id, 0) AS class_id, scored.*
-FROM cells
-JOIN scored ON scored.row_number = cells.row_number
-LEFT JOIN classes ON cells.class_value = {% if is_text %}classes.label_text{% else %}classes.number_value{% endif %}
+FROM {{ ref("cells") }}
+JOIN {{ ref("scored") }} ON scored.row_number = cells.row_number
+LEFT JOIN {{ ref("classes") }} ON cells.class_value = {% if is_text %}classes.label_text{% else %}classes.number_value{% endif %}
 
 WHERE cells.class_value IS NOT NULL

@@ -6,7 +6,7 @@ FROM (
     SELECT method, score,
         rank() OVER (PARTITION BY row_number ORDER BY score {% if lower_is_better %}ASC{% else %}DESC{% endif %}) AS first_rank,
         count(*) OVER (PARTITION BY row_number, score) AS tied
-    FROM (SELECT row_number, {{ unpivot(methods, scores, "method", "score") }} FROM cells) AS scores
+    FROM (SELECT row_number, {{ unpivot(methods, scores, "method", "score") }} FROM {{ ref("cells") }}) AS scores
 ) AS ranked
 GROUP BY method
 ORDER BY method

@@ -1,4 +1,4 @@
 -- answers -> the confusion matrix of each fold.
 SELECT fold, class_value, winner, count(*)
-FROM answers
+FROM {{ ref("answers") }}
 GROUP BY fold, class_value, winner

@@ -15,12 +15,12 @@ FROM (
         CAST(sum(scored_rows) AS {{ DOUBLE }}) / {{ scored_rows }} AS scored_share,
         CAST(sum(training_rows) AS {{ DOUBLE }}) / {{ training_rows }} AS training_share
     FROM (
-        SELECT attribute_id, code, row_count AS scored_rows, 0 AS training_rows FROM observed
+        SELECT attribute_id, code, row_count AS scored_rows, 0 AS training_rows FROM {{ ref("observed") }}
         UNION ALL
-        SELECT attribute_id, code, 0, row_count FROM counts
+        SELECT attribute_id, code, 0, row_count FROM {{ ref("counts") }}
     ) AS both_sides
     GROUP BY attribute_id, code
 ) AS shares
-JOIN attributes ON attributes.attribute_id = shares.attribute_id
+JOIN {{ ref("attributes") }} ON attributes.attribute_id = shares.attribute_id
 GROUP BY attributes.attribute_id, attributes.name
 ORDER BY distance DESC, attributes.attribute_id

@@ -3,8 +3,8 @@
 SELECT CAST(coalesce(sum(copies), 0) AS BIGINT)
 FROM (
     SELECT count(*) AS copies
-    FROM (SELECT row_number, {{ fingerprint(attributes) }} AS fingerprint FROM training) AS digested
-    JOIN folds ON folds.row_number = digested.row_number
+    FROM (SELECT row_number, {{ fingerprint(attributes) }} AS fingerprint FROM {{ ref("training") }}) AS digested
+    JOIN {{ ref("folds") }} ON folds.row_number = digested.row_number
     GROUP BY fingerprint
     HAVING min(fold) < max(fold)
 ) AS spread

@@ -8,5 +8,5 @@
 {% endfor %}
 {% endset %}
 SELECT attribute_id, code, count(*) AS row_count
-FROM (SELECT {{ unpivot(attributes | map(attribute="id") | list, codes, "attribute_id", "code") }} FROM lookups) AS cells
+FROM (SELECT {{ unpivot(attributes | map(attribute="id") | list, codes, "attribute_id", "code") }} FROM {{ ref("lookups") }}) AS cells
 GROUP BY attribute_id, code

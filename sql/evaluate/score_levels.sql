@@ -10,7 +10,7 @@ FROM (
     FROM (
         SELECT class_id, {% call(c) sum_over(classes) %}m{{ c.id }}{% endcall %} AS total,
             {{ unpivot(classes | map(attribute="id") | list, columns(classes, "m"), "scored_class", "membership") }}
-        FROM answers
+        FROM {{ ref("answers") }}
     ) AS each_class
 ) AS shares
 GROUP BY scored_class, score

@@ -11,6 +11,6 @@ FROM (
         ) AS occurrence
     FROM (
         SELECT *, {{ fingerprint(attributes) }} || {{ portable_text("class_value" | safe, class_is_text) }} AS content
-        FROM training
+        FROM {{ ref("training") }}
     ) AS digested
 ) AS counted

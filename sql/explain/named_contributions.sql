@@ -11,14 +11,14 @@ SELECT
 {% endif %}
     classes.label AS class,
     {% for column in own if by_attribute %}c.{{ name(column) }}, {% endfor %}c.contribution
-FROM row_contributions AS c
-JOIN classes ON classes.class_id = c.class_id
+FROM {{ ref("row_contributions") }} AS c
+JOIN {{ ref("classes") }} ON classes.class_id = c.class_id
 {% if by_attribute %}
 {% set texts %}{% for cell in cells %}CAST(source.{{ name(cell.column.name) }} AS {{ TEXT }}){% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
-JOIN attributes ON attributes.attribute_id = c.attribute_id
+JOIN {{ ref("attributes") }} ON attributes.attribute_id = c.attribute_id
 JOIN (
     SELECT source.sqlfce_row, {{ unpivot(ids, texts, "attribute_id", "cell") }}
-    FROM source{% if row is not none %} WHERE source.sqlfce_row = {{ row }}{% endif %}
+    FROM {{ ref("source") }}{% if row is not none %} WHERE source.sqlfce_row = {{ row }}{% endif %}
 
 ) AS shown ON shown.sqlfce_row = c.row_number AND shown.attribute_id = c.attribute_id
 ORDER BY c.row_number, c.attribute_id, c.class_id

@@ -3,6 +3,6 @@ SELECT
     e.row_number, e.training_row, classes.label AS class, CAST(e.jdcn AS INTEGER) AS jdcn,
     {% for column in own %}e.{{ name(column) }}, {% endfor %}e.differs_on,
     CAST(e.support AS BIGINT) AS support, e.support > {{ most }} AS capped
-FROM row_evidence AS e
-JOIN classes ON classes.class_id = e.class_id
+FROM {{ ref("row_evidence") }} AS e
+JOIN {{ ref("classes") }} ON classes.class_id = e.class_id
 ORDER BY e.row_number, e.place

@@ -3,7 +3,7 @@ SELECT r.row_number, w.*, p.class_id,
     substr({% call(a) joined(attributes, "||") %}
         CASE WHEN q.c{{ a.id }} <> p.c{{ a.id }} THEN {{ "," + listed[a.id] }} ELSE '' END
     {% endcall %}, 2) AS differs_on
-FROM witnesses AS w
-JOIN query_codes AS q ON q.query_id = w.query_id
-JOIN patterns AS p ON p.pattern_id = w.pattern_id
-JOIN row_queries AS r ON r.query_id = w.query_id
+FROM {{ ref("witnesses") }} AS w
+JOIN {{ ref("query_codes") }} AS q ON q.query_id = w.query_id
+JOIN {{ ref("patterns") }} AS p ON p.pattern_id = w.pattern_id
+JOIN {{ ref("row_queries") }} AS r ON r.query_id = w.query_id

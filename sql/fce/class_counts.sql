@@ -5,8 +5,8 @@ SELECT query_id, attribute_id, class_id, max(jdcn) AS jdcn, sum(row_count) AS cl
 FROM (
     SELECT d.query_id, d.jdcn, p.class_id, p.row_count,
         {{ unpivot(attributes | map(attribute="id") | list, agreements, "attribute_id", "agrees") }}
-    FROM highest_correlated AS d
-    JOIN patterns AS p ON p.pattern_id = d.pattern_id
-    JOIN query_codes AS q ON q.query_id = d.query_id
+    FROM {{ ref("highest_correlated") }} AS d
+    JOIN {{ ref("patterns") }} AS p ON p.pattern_id = d.pattern_id
+    JOIN {{ ref("query_codes") }} AS q ON q.query_id = d.query_id
 ) AS compared
 GROUP BY query_id, attribute_id, class_id

@@ -5,9 +5,9 @@ SELECT
     CAST(coalesce(relation.t, 0) AS BIGINT) AS t,
     attributes.weight,
     attributes.weight * coalesce(relation.r, 0) AS contribution
-FROM (SELECT DISTINCT query_id, attribute_id, s FROM relation) AS totals
-JOIN attributes ON attributes.attribute_id = totals.attribute_id
-CROSS JOIN classes
-LEFT JOIN relation
+FROM (SELECT DISTINCT query_id, attribute_id, s FROM {{ ref("relation") }}) AS totals
+JOIN {{ ref("attributes") }} ON attributes.attribute_id = totals.attribute_id
+CROSS JOIN {{ ref("classes") }}
+LEFT JOIN {{ ref("relation") }}
     ON relation.query_id = totals.query_id AND relation.attribute_id = totals.attribute_id
     AND relation.class_id = classes.class_id

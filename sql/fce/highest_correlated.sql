@@ -3,6 +3,6 @@
 SELECT query_id, pattern_id, jdcn
 FROM (
     SELECT *, rank() OVER (PARTITION BY query_id ORDER BY jdcn DESC) AS jdcn_rank
-    FROM jdcn
+    FROM {{ ref("jdcn") }}
 ) AS ranked
 WHERE jdcn_rank = 1

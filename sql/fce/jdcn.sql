@@ -4,5 +4,5 @@
 SELECT
     q.query_id, p.pattern_id,
     {% call(a) sum_over(attributes) %}CAST(p.c{{ a.id }} = q.c{{ a.id }} AS INTEGER){% endcall %} AS jdcn
-FROM query_codes AS q
-CROSS JOIN patterns AS p
+FROM {{ ref("query_codes") }} AS q
+CROSS JOIN {{ ref("patterns") }} AS p

@@ -2,6 +2,6 @@
 -- The evaluation vector B = W o R: for each class, the weighted sum of its column of R.
 SELECT query_id, class_id, {{ stable_sum("attributes.weight * relation.r") }} AS membership,
     max(jdcn) AS jdcn, max(support) AS support
-FROM relation
-JOIN attributes ON attributes.attribute_id = relation.attribute_id
+FROM {{ ref("relation") }}
+JOIN {{ ref("attributes") }} ON attributes.attribute_id = relation.attribute_id
 GROUP BY query_id, class_id

@@ -4,11 +4,11 @@ SELECT
     {% call(a) sum_over(attributes | sort(attribute="name")) %}{{ a.weight }} * (t{{ a.id }} / s{{ a.id }}){% endcall %} AS membership,
     {{ attributes | length }} - tallies.distance AS jdcn,
     totals.support
-FROM tallies
+FROM {{ ref("tallies") }}
 JOIN (
     SELECT query_id, sum(class_rows) AS support
 {%- for a in attributes %}, greatest(sum(t{{ a.id }}), 1) AS s{{ a.id }}{% endfor %}
 
-    FROM tallies
+    FROM {{ ref("tallies") }}
     GROUP BY query_id
 ) AS totals ON totals.query_id = tallies.query_id

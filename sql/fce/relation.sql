@@ -8,6 +8,6 @@ FROM (
 {% else %}
         jdcn, sum(class_rows) OVER attribute_of_query AS support
 {% endif %}
-    FROM class_counts
+    FROM {{ ref("class_counts") }}
     WINDOW attribute_of_query AS (PARTITION BY query_id, attribute_id)
 ) AS totalled

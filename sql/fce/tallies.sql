@@ -8,6 +8,6 @@ FROM (
     SELECT query_id, class_id, distance, CAST(row_count AS {{ DOUBLE }}) AS copies
 {%- for word in layout.words %}, ~{{ word.mask }} AS agrees{{ word.id }}{% endfor %}
 
-    FROM nearest
+    FROM {{ ref("nearest") }}
 ) AS counted
 GROUP BY query_id, class_id

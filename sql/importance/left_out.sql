@@ -5,6 +5,6 @@ SELECT pattern_id, copies, attribute_id, distance - differs AS distance,
     sum(CASE WHEN is_same_class THEN row_count ELSE 0 END) AS same_class, sum(row_count) AS row_count
 FROM (
     SELECT *, {{ unpivot([0] + layout.attributes | map(attribute="id") | list, differences, "attribute_id", "differs") }}
-    FROM neighbours
+    FROM {{ ref("neighbours") }}
 ) AS each_attribute
 GROUP BY pattern_id, copies, attribute_id, distance - differs

@@ -6,11 +6,11 @@ SELECT q.pattern_id, q.copies, p.class_id = q.class_id AS is_same_class, {{ othe
     {{ distance(layout) }} AS distance, {{ masks(layout) }}
 FROM (
     SELECT probed.*, best.distance + 1 AS bound
-    FROM probed
+    FROM {{ ref("probed") }}
     JOIN (
         SELECT q.pattern_id, min({{ distance(layout) }}) AS distance
-        FROM probed AS q JOIN patterns AS p ON {{ others }} > 0
+        FROM {{ ref("probed") }} AS q JOIN {{ ref("patterns") }} AS p ON {{ others }} > 0
         GROUP BY q.pattern_id
     ) AS best ON best.pattern_id = probed.pattern_id
 ) AS q
-JOIN patterns AS p ON {{ distance(layout) }} <= q.bound AND {{ others }} > 0
+JOIN {{ ref("patterns") }} AS p ON {{ distance(layout) }} <= q.bound AND {{ others }} > 0

@@ -5,10 +5,10 @@ FROM (
     SELECT pattern_id, count(*) AS copies
     FROM (
         SELECT members.pattern_id
-        FROM members JOIN patterns ON patterns.pattern_id = members.pattern_id
+        FROM {{ ref("members") }} JOIN {{ ref("patterns") }} ON patterns.pattern_id = members.pattern_id
         ORDER BY {{ by_code_point("members.fingerprint") }}, patterns.class_id
         LIMIT {{ size }}
     ) AS first_rows
     GROUP BY pattern_id
 ) AS sampled
-JOIN patterns AS p ON p.pattern_id = sampled.pattern_id
+JOIN {{ ref("patterns") }} AS p ON p.pattern_id = sampled.pattern_id

@@ -1,3 +1,3 @@
 -- In: weights. Out: how far each attribute moves a voter's strength, in nats.
 SELECT attribute_id, influence
-FROM weights
+FROM {{ ref("weights") }}

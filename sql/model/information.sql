@@ -7,6 +7,6 @@ FROM (
         sum(row_count) OVER (PARTITION BY attribute_id, code) AS with_code,
         sum(row_count) OVER (PARTITION BY attribute_id, class_id) AS in_class,
         sum(row_count) OVER (PARTITION BY attribute_id) AS all_rows
-    FROM counts
+    FROM {{ ref("counts") }}
 ) AS margins
 GROUP BY attribute_id

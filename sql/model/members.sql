@@ -2,10 +2,10 @@
 {% from "encode/_fingerprint.sql" import fingerprint %}
 -- training, encoded, patterns -> members: the pattern of each training row.
 SELECT named.row_number, named.training_row, patterns.pattern_id, named.fingerprint
-FROM encoded
-JOIN patterns USING (class_id, {{ planes(layout) }})
+FROM {{ ref("encoded") }}
+JOIN {{ ref("patterns") }} USING (class_id, {{ planes(layout) }})
 JOIN (
     SELECT row_number, {% if has_id %}training_row{% else %}row_number AS training_row{% endif %},
         {{ fingerprint(layout.attributes) }} AS fingerprint
-    FROM training
+    FROM {{ ref("training") }}
 ) AS named ON named.row_number = encoded.row_number

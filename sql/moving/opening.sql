@@ -1,14 +1,14 @@
--- The sqlfce model {{ said(model) }}, for {{ {"duckdb": "DuckDB", "postgres": "PostgreSQL", "spark": "Spark"}[dialect] | safe }}.
--- It predicts {{ said(fitted.target.name) }} by the method {{ said(fitted.method) }}, and was trained on {{ fitted.row_count }} rows.
+-- The sqlfce model {{ commented(model) }}, for {{ {"duckdb": "DuckDB", "postgres": "PostgreSQL", "spark": "Spark"}[dialect] | safe }}.
+-- It predicts {{ commented(fitted.target.name) }} by the method {{ commented(fitted.method) }}, and was trained on {{ fitted.row_count }} rows.
 --
 -- The rows to score need these columns:
 {% for a in fitted.attributes %}
---   {{ said(a.name) }}: {{ said(a.kind) }}, read as {{ said(a.value_type) }}
+--   {{ commented(a.name) }}: {{ commented(a.kind) }}, read as {{ commented(a.value_type) }}
 {% endfor %}
 --
 -- The script creates the model in the current schema, and overwrites nothing.
 {% if routines %}
--- Plain SQL then scores through {% for routine in routines %}{{ said(routine) }}{% if not loop.last %}, {% endif %}{% endfor %}.
+-- Plain SQL then scores through {% for routine in routines %}{{ commented(routine) }}{% if not loop.last %}, {% endif %}{% endfor %}.
 {% endif %}
 {% if dialect == "spark" %}
 -- Spark has no transactions. The model counts as stored once its last table, the header, exists.

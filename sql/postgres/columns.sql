@@ -1,5 +1,5 @@
--- A table's oid, and the name, family and type of each column. A domain counts as its base type.
-SELECT a.attrelid, a.attname,
+-- The name, family and type of each column of a table. A domain counts as its base type.
+SELECT a.attname,
     CASE
         WHEN base.typname IN ('int2', 'int4', 'int8') THEN 'integer'
         WHEN base.typname = 'float8' THEN 'double'

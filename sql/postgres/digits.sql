@@ -3,4 +3,4 @@ SELECT
     coalesce(max(length(ltrim(split_part(f{{ place }}, '.', 1), '-0'))), 0),
     coalesce(max(length(split_part(f{{ place }}, '.', 2))), 0),
     coalesce(bool_and(f{{ place }} NOT IN ('NaN', 'Infinity', '-Infinity')), true)
-FROM read_spool
+FROM {{ ref("read_spool") }}

@@ -7,4 +7,4 @@ SELECT
     {%- else %}CAST({{ x }} AS {{ type }}){% endif %} AS {{ name(column) }}{% if not loop.last %},{% endif %}
 
 {% endfor %}
-FROM read_spool
+FROM {{ ref("read_spool") }}

@@ -10,12 +10,12 @@ FROM (
 {% if texts %}
     UNION ALL
     SELECT DISTINCT attribute_id, text_value, CAST(NULL AS {{ DOUBLE }})
-    FROM (SELECT {{ each_attribute(texts, "v", "text_value") }} FROM training) AS texts
+    FROM (SELECT {{ each_attribute(texts, "v", "text_value") }} FROM {{ ref("training") }}) AS texts
 {% endif %}
 {% if numbers %}
     UNION ALL
     SELECT DISTINCT attribute_id, CAST(NULL AS {{ TEXT }}), number_value + 0
-    FROM (SELECT {{ each_attribute(numbers, "v", "number_value") }} FROM training) AS numbers
+    FROM (SELECT {{ each_attribute(numbers, "v", "number_value") }} FROM {{ ref("training") }}) AS numbers
 {% endif %}
 ) AS seen
 WHERE text_value IS NOT NULL OR number_value IS NOT NULL

@@ -5,5 +5,5 @@ SELECT
     ordered.label_text,
     ordered.number_value,
     ordered.row_count
-FROM ordered
-JOIN cells ON cells.row_number = ordered.first_row
+FROM {{ ref("ordered") }}
+JOIN {{ ref("cells") }} ON cells.row_number = ordered.first_row

@@ -3,6 +3,6 @@
 SELECT attribute_id, count(DISTINCT number_value)
 FROM (
     SELECT {{ each_attribute(attributes, "v", "number_value") }}
-    FROM (SELECT * FROM training{% if limit %} LIMIT {{ limit }}{% endif %}) AS looked_at
+    FROM (SELECT * FROM {{ ref("training") }}{% if limit %} LIMIT {{ limit }}{% endif %}) AS looked_at
 ) AS numbers
 GROUP BY attribute_id

@@ -12,4 +12,4 @@ SELECT count(*)
 {%- endif %}
 {%- endfor %}
 
-FROM training
+FROM {{ ref("training") }}

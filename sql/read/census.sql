@@ -14,5 +14,5 @@ SELECT
     END, FALSE)) AS verbatim,
     bool_and(cell = untrimmed AND strlen(cell) = length(cell) AND form <> 'missing') AS bare,
     bool_or(contains(cell, ':')) AS has_clock
-FROM forms
+FROM {{ ref("forms") }}
 GROUP BY position, form

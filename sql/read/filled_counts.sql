@@ -3,4 +3,4 @@ SELECT count(*)
 {% for cell in cells %}
     , count(*) FILTER (trim({{ cell }}) <> ''), min(sqlfce_row) FILTER (trim({{ cell }}) <> '')
 {% endfor %}
-FROM numbered
+FROM {{ ref("numbered") }}

@@ -56,4 +56,4 @@ SELECT *, CASE
     ELSE 'word'
 {% endif %}
 END AS form
-FROM filled_cells
+FROM {{ ref("filled_cells") }}

@@ -8,4 +8,4 @@ SELECT
     {%- endif %} AS {{ field.cell }}{% if not loop.last %},{% endif %}
 
 {% endfor %}
-FROM (SELECT record, json_extract_string(record, [{{ pointers }}]) AS texts FROM json_records)
+FROM (SELECT record, json_extract_string(record, [{{ pointers }}]) AS texts FROM {{ ref("json_records") }})

@@ -7,7 +7,7 @@ FROM (
         unnest(types) AS type,
         unnest(range(len(keys))) AS position,
         first_row
-    FROM json_shapes
+    FROM {{ ref("json_shapes") }}
 )
 GROUP BY key
 ORDER BY min((first_row, position))

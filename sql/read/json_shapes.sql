@@ -4,5 +4,5 @@ SELECT
     CASE WHEN json_type(record) = 'OBJECT' AND strlen(record) <= {{ line_bytes }} THEN json_keys(record) END AS keys,
     json_type(record, '$.*') AS types,
     min(sqlfce_row) AS first_row
-FROM (SELECT {{ ROW_NUMBER }} AS sqlfce_row, record FROM json_records)
+FROM (SELECT {{ ROW_NUMBER }} AS sqlfce_row, record FROM {{ ref("json_records") }})
 GROUP BY 1, 2

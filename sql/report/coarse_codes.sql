@@ -4,4 +4,4 @@ SELECT class_id, row_count
     CAST({% if a.id in starts %}{% call(start) sum_over(starts[a.id]) %}CAST(c{{ a.id }} >= {{ start }} AS INTEGER){% endcall %}{% else %}c{{ a.id }}{% endif %} AS BIGINT) AS c{{ a.id }}
 {%- endfor %}
 
-FROM patterns
+FROM {{ ref("patterns") }}

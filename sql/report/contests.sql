@@ -4,6 +4,6 @@ SELECT
     c.row_number, {{ part }} AS part,
     {{ stable_sum("CASE WHEN c.class_id = rivals.winner THEN c.contribution ELSE 0 END") }} AS for_winner,
     {{ stable_sum("CASE WHEN c.class_id = rivals.runner_up THEN c.contribution ELSE 0 END") }} AS for_runner_up
-FROM row_contributions AS c
-JOIN rivals ON rivals.row_number = c.row_number
+FROM {{ ref("row_contributions") }} AS c
+JOIN {{ ref("rivals") }} ON rivals.row_number = c.row_number
 GROUP BY c.row_number, {{ part }}

@@ -5,5 +5,5 @@ FROM (
     SELECT *,
         NULLIF({% call(c) sum_over(classes) %}m{{ c.id }}{% endcall %}, 0) AS total,
         greatest(0{% for c in classes %}, CASE WHEN winner = {{ c.id }} THEN 0 ELSE m{{ c.id }} END{% endfor %}) AS runner_up
-    FROM scored
+    FROM {{ ref("scored") }}
 ) AS compared

@@ -6,5 +6,5 @@ SELECT
     count(CASE WHEN n_missing > 0 THEN 1 END),
     count(CASE WHEN n_unseen > 0 THEN 1 END),
     count(CASE WHEN n_out_of_range > 0 THEN 1 END)
-FROM scored
+FROM {{ ref("scored") }}
 GROUP BY winner

@@ -7,6 +7,6 @@ SELECT *,
 FROM (
     SELECT {{ words(keys) }}, class_id, count(*) AS row_count, min(row_number) AS first_row,
         CAST(sum(count(*)) OVER (PARTITION BY {{ words(keys) }}) AS BIGINT) AS granule_size
-    FROM keyed
+    FROM {{ ref("keyed") }}
     GROUP BY {{ words(keys) }}, class_id
 ) AS counted

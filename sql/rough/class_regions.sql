@@ -12,8 +12,8 @@ FROM (
         class_id,
         CAST(sum(CASE WHEN in_lower THEN granule_size ELSE 0 END) AS BIGINT) AS lower_rows,
         CAST(sum(CASE WHEN in_upper THEN granule_size ELSE 0 END) AS BIGINT) AS upper_rows
-    FROM approximations
+    FROM {{ ref("approximations") }}
     GROUP BY class_id
 ) AS sizes
-JOIN classes ON classes.class_id = sizes.class_id
+JOIN {{ ref("classes") }} ON classes.class_id = sizes.class_id
 ORDER BY classes.class_id

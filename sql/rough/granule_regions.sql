@@ -12,5 +12,5 @@ SELECT
         max(CASE WHEN in_upper AND class_id = {{ class_id }} THEN {{ text }} END)
 {%- endfor %}), '')
 {%- endfor %}), '') AS upper_classes
-FROM approximations
+FROM {{ ref("approximations") }}
 GROUP BY {{ words(keys) }}

@@ -6,5 +6,5 @@ SELECT
     CAST(sum(row_count) AS BIGINT) AS granule_size,
     max(row_count) AS majority,
     CAST(floor(1e3 * CAST(sum(row_count * row_count) AS {{ DOUBLE }}) / CAST(sum(row_count) AS {{ DOUBLE }})) AS BIGINT) AS purity
-FROM class_counts
+FROM {{ ref("class_counts") }}
 GROUP BY subset_id, {{ words(keys) }}

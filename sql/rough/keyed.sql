@@ -6,4 +6,4 @@ SELECT {% for column in carried %}{{ name(column) }}, {% endfor %}
     {%+ call(field) packed(keys.fields_in(word)) %}c{{ field.attribute.id }}{% endcall %} AS key{{ word }}{% if not loop.last %},{% endif %}
 
 {% endfor %}
-FROM codes
+FROM {{ ref("codes") }}

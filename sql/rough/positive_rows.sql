@@ -4,5 +4,5 @@ SELECT
     subset_id,
     sum(CASE WHEN {{ reaches(beta, "majority", "granule_size") }} THEN granule_size ELSE 0 END) AS positive_rows,
     sum(purity) AS purity
-FROM granules
+FROM {{ ref("granules") }}
 GROUP BY subset_id

@@ -10,8 +10,8 @@ SELECT
     CASE WHEN g.lower_class_id IS NOT NULL THEN 'positive' WHEN g.granule IS NOT NULL THEN 'boundary' END AS {{ name(prefix + "region") }},
     classes.label AS {{ name(prefix + "lower_class") }},
     g.upper_classes AS {{ name(prefix + "upper_classes") }}
-FROM source
-LEFT JOIN keyed ON keyed.row_number = source.sqlfce_row
-LEFT JOIN granule_regions AS g ON {{ same_key(keys, "g", "keyed") }}
-LEFT JOIN classes ON classes.class_id = g.lower_class_id
+FROM {{ ref("source") }}
+LEFT JOIN {{ ref("keyed") }} ON keyed.row_number = source.sqlfce_row
+LEFT JOIN {{ ref("granule_regions") }} AS g ON {{ same_key(keys, "g", "keyed") }}
+LEFT JOIN {{ ref("classes") }} ON classes.class_id = g.lower_class_id
 ORDER BY source.sqlfce_row

@@ -19,5 +19,5 @@ SELECT sqlfce_row, sqlfce_row AS row_number, input
 {%- endif %} AS a{{ a.id }}
 {%- endfor %}
 
-FROM objects AS source
+FROM {{ ref("objects") }} AS source
 {{ COMPUTED_ONCE }}

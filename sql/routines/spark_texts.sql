@@ -17,4 +17,4 @@ SELECT sqlfce_row
     ELSE {{ text }} END AS {{ name(cell.column.name) }}
 {%- endfor %}
 
-FROM source
+FROM {{ ref("source") }}

@@ -5,4 +5,4 @@ SELECT raise_error(concat(`array`(
 
 {% endfor %}
 )[cell_index], cell_text))
-FROM unreadable
+FROM {{ ref("unreadable") }}

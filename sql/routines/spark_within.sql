@@ -1,3 +1,3 @@
 -- A shared step that reads `source`, made to read `texts`.
-WITH source AS (SELECT * FROM texts)
+WITH source AS (SELECT * FROM {{ ref("texts") }})
 {{ select }}

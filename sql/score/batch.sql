@@ -1,2 +1,2 @@
 -- encoded -> batch: as many rows as the memory limit allows at once.
-SELECT * FROM encoded{% if first is not none %} WHERE row_number BETWEEN {{ first }} AND {{ last }}{% endif %}
+SELECT * FROM {{ ref("encoded") }}{% if first is not none %} WHERE row_number BETWEEN {{ first }} AND {{ last }}{% endif %}

@@ -9,4 +9,4 @@ SELECT
     CAST(jdcn AS INTEGER) AS jdcn,
     CAST(support AS BIGINT) AS support,
     least_tied <= 0 OR {% call(c) sum_over(classes) %}CAST(m{{ c.id }} >= least_tied AS INTEGER){% endcall %} > 1 AS tied
-FROM (SELECT *, best - {{ 1e-12 }} AS least_tied FROM vectors) AS compared
+FROM (SELECT *, best - {{ 1e-12 }} AS least_tied FROM {{ ref("vectors") }}) AS compared

@@ -7,4 +7,4 @@ SELECT
     {%- else %}{{ x }}{% endif %} AS {{ name("'" + column.name if column.name.startswith(triggers) else column.name) }}{% if not loop.last %},{% endif %}
 
 {% endfor %}
-FROM result
+FROM {{ ref("result") }}

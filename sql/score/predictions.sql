@@ -11,7 +11,7 @@ SELECT
     scored.{{ inner | safe }} AS {{ name(prefix + outer) }}
 {%- endfor %}
 
-FROM source
-JOIN scored ON scored.row_number = source.sqlfce_row
-JOIN classes ON classes.class_id = scored.winner
+FROM {{ ref("source") }}
+JOIN {{ ref("scored") }} ON scored.row_number = source.sqlfce_row
+JOIN {{ ref("classes") }} ON classes.class_id = scored.winner
 ORDER BY source.sqlfce_row

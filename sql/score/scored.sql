@@ -1,4 +1,4 @@
 -- row_queries, decisions -> scored: an answer for every row.
 SELECT r.row_number, r.n_missing, r.n_unseen, r.n_out_of_range, d.*
-FROM row_queries AS r
-JOIN decisions AS d ON d.query_id = r.query_id
+FROM {{ ref("row_queries") }} AS r
+JOIN {{ ref("decisions") }} AS d ON d.query_id = r.query_id

@@ -5,5 +5,5 @@ SELECT query_id, max(b) AS best, max(jdcn) AS jdcn, max(support) AS support
     coalesce(max(CASE WHEN class_id = {{ c.id }} THEN b END), 0) AS m{{ c.id }}
 {%- endfor %}
 
-FROM (SELECT *, floor(membership * {{ 1e15 }} + {{ 0.5 }}) / {{ 1e15 }} AS b FROM memberships) AS rounded
+FROM (SELECT *, floor(membership * {{ 1e15 }} + {{ 0.5 }}) / {{ 1e15 }} AS b FROM {{ ref("memberships") }}) AS rounded
 GROUP BY query_id

@@ -1,4 +1,4 @@
 -- postings -> buckets: how many patterns each holds.
 SELECT bucket, CAST(count(*) AS INTEGER) AS size
-FROM postings
+FROM {{ ref("postings") }}
 GROUP BY bucket

@@ -3,7 +3,7 @@
 SELECT query_id, min(cost * 64 + block_count) % 64 AS block_count
 FROM (
     SELECT query_id, block_count, CAST(sum(size) AS BIGINT) AS cost
-    FROM ranked_buckets
+    FROM {{ ref("ranked_buckets") }}
     GROUP BY query_id, block_count
 ) AS costs
 WHERE cost <= {{ largest }}

@@ -3,7 +3,7 @@
 SELECT keyed.query_id, keyed.block_count, keyed.bucket, buckets.size
 FROM (
     SELECT q.query_id, blocks.block_count, {{ bucket(layout, "q") }} AS bucket
-    FROM open_queries AS q
-    CROSS JOIN blocks
+    FROM {{ ref("open_queries") }} AS q
+    CROSS JOIN {{ ref("blocks") }}
 ) AS keyed
-JOIN buckets ON buckets.bucket = keyed.bucket
+JOIN {{ ref("buckets") }} ON buckets.bucket = keyed.bucket

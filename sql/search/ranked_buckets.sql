@@ -6,8 +6,8 @@ SELECT *
 FROM (
     SELECT b.query_id, b.block_count, b.bucket, b.size, bounds.bound,
         row_number() OVER (PARTITION BY b.query_id * 64 + b.block_count ORDER BY b.size DESC) AS place
-    FROM query_buckets AS b
-    JOIN bounds ON bounds.query_id = b.query_id
+    FROM {{ ref("query_buckets") }} AS b
+    JOIN {{ ref("bounds") }} ON bounds.query_id = b.query_id
     WHERE b.block_count > bounds.bound AND 4 * b.block_count <= 7 * (CAST(bounds.bound AS INTEGER) + 1)
 ) AS ranked
 WHERE place >= block_count - bound

@@ -8,10 +8,10 @@ JOIN (
     FROM {{ queries }} AS q
 {% if in_trials %}
     JOIN (
-        SELECT *, row_number() OVER (PARTITION BY trial ORDER BY pattern_id * 40503 % 65537) AS place FROM patterns
+        SELECT *, row_number() OVER (PARTITION BY trial ORDER BY pattern_id * 40503 % 65537) AS place FROM {{ ref("patterns") }}
     ) AS p ON p.trial = q.trial AND p.place <= {{ size }}
 {% else %}
-    CROSS JOIN (SELECT {{ planes(layout) }} FROM patterns ORDER BY pattern_id * 40503 % 65537, pattern_id LIMIT {{ size }}) AS p
+    CROSS JOIN (SELECT {{ planes(layout) }} FROM {{ ref("patterns") }} ORDER BY pattern_id * 40503 % 65537, pattern_id LIMIT {{ size }}) AS p
 {% endif %}
     GROUP BY q.query_id
 ) AS glance ON glance.query_id = q.query_id

@@ -8,12 +8,12 @@ SELECT query_id, min(pattern_id) AS pattern_id, class_id, CAST(sum(row_count) AS
 FROM (
     SELECT q.query_id, p.pattern_id, p.class_id, p.row_count, {{ masks(layout) }}
 {% if in_trials %}
-    FROM scan_bounds AS q
-    JOIN patterns AS p ON p.trial = q.trial AND {{ distance(layout) }} <= q.bound
+    FROM {{ ref("scan_bounds") }} AS q
+    JOIN {{ ref("patterns") }} AS p ON p.trial = q.trial AND {{ distance(layout) }} <= q.bound
 {% else %}
     {# DuckDB reads a small table on one thread, but the result of a DISTINCT on all. #}
-    FROM (SELECT DISTINCT * FROM scan_bounds) AS q
-    JOIN (SELECT DISTINCT pattern_id, class_id, row_count, {{ planes(layout) }} FROM patterns) AS p
+    FROM (SELECT DISTINCT * FROM {{ ref("scan_bounds") }}) AS q
+    JOIN (SELECT DISTINCT pattern_id, class_id, row_count, {{ planes(layout) }} FROM {{ ref("patterns") }}) AS p
         ON {{ distance(layout) }} <= q.bound
 {% endif %}
 ) AS close_pairs

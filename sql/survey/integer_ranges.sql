@@ -6,4 +6,4 @@ SELECT
     count({{ column }}), min({{ column }}), max({{ column }}){% if not loop.last %},{% endif %}
 
 {% endfor %}
-FROM source
+FROM {{ ref("source") }}

@@ -5,6 +5,6 @@ SELECT {{ ROW_NUMBER }} AS row_number, source.{{ column }} AS label, {{ cell(wan
     source.sqlfce_row AS row_count
 FROM (
     SELECT {{ by_code_point(column) if is_plain_text else column }} AS {{ column }}, count(*) AS sqlfce_row
-    FROM source
+    FROM {{ ref("source") }}
     GROUP BY 1
 ) AS source

@@ -18,4 +18,4 @@ SELECT
     {%- endif %}
 {%- endfor %}
 
-FROM source
+FROM {{ ref("source") }}

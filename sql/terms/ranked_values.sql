@@ -11,7 +11,7 @@ SELECT
         CAST((sum(row_count) OVER upward) - row_count AS {{ DOUBLE }}) / sum(row_count) OVER whole
         + CAST((count(*) OVER upward) - 1 AS {{ DOUBLE }}) / count(*) OVER whole
     )) AS slice
-FROM distinct_values
+FROM {{ ref("distinct_values") }}
 WINDOW
     upward AS (PARTITION BY attribute ORDER BY x ROWS UNBOUNDED PRECEDING),
     whole AS (PARTITION BY attribute ORDER BY x ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)

@@ -11,8 +11,8 @@ FROM (
         count(*) AS value_count,
         CAST(sum(row_count) AS BIGINT) AS row_count,
         CAST(floor((min(value_rank) + max(value_rank)) / {{ 2.0 }}) AS BIGINT) AS middle_rank
-    FROM ranked_values
+    FROM {{ ref("ranked_values") }}
     GROUP BY attribute, slice
 ) AS s
-JOIN ranked_values AS r ON r.attribute = s.attribute AND r.value_rank = s.middle_rank
+JOIN {{ ref("ranked_values") }} AS r ON r.attribute = s.attribute AND r.value_rank = s.middle_rank
 ORDER BY s.attribute, s.lowest

@@ -2,4 +2,4 @@
 SELECT row_number, class_id
 {%- for a in attributes %}, {% if a.is_numeric %}CAST(NULL AS {{ DOUBLE }}) AS {% endif %}v{{ a.id }}{% endfor %}
 
-FROM training
+FROM {{ ref("training") }}

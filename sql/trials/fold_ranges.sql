@@ -3,7 +3,7 @@
 SELECT attribute_id, fold, min(number_value), max(number_value)
 FROM (
     SELECT folds.fold, {{ each_attribute(attributes, "training.v", "number_value") }}
-    FROM training JOIN folds ON folds.row_number = training.row_number
+    FROM {{ ref("training") }} JOIN {{ ref("folds") }} ON folds.row_number = training.row_number
 ) AS numbers
 WHERE abs(number_value) < {{ INFINITY }}
 GROUP BY attribute_id, fold

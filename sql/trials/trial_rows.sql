@@ -7,16 +7,16 @@ SELECT trials.trial, e.row_number, e.class_id, folds.fold = trials.fold AS is_he
     e.{{ plane.name }}{% if numeric %} + coalesce(binned.{{ plane.name }}, 0){% endif %} AS {{ plane.name }}
 {%- endfor %}
 
-FROM encoded AS e
-JOIN folds ON folds.row_number = e.row_number
-CROSS JOIN trials
+FROM {{ ref("encoded") }} AS e
+JOIN {{ ref("folds") }} ON folds.row_number = e.row_number
+CROSS JOIN {{ ref("trials") }}
 {% if numeric %}
 LEFT JOIN (
     SELECT i.trial, numbers.row_number
 {%- for plane in layout.planes %}, CAST(sum(i.{{ plane.name }}) AS BIGINT) AS {{ plane.name }}{% endfor %}
 
-    FROM (SELECT row_number, {{ each_attribute(numeric, "v", "number_value") }} FROM training) AS numbers
-    JOIN intervals AS i
+    FROM (SELECT row_number, {{ each_attribute(numeric, "v", "number_value") }} FROM {{ ref("training") }}) AS numbers
+    JOIN {{ ref("intervals") }} AS i
         ON i.attribute_id = numbers.attribute_id AND numbers.number_value BETWEEN i.lowest AND i.highest
     GROUP BY i.trial, numbers.row_number
 ) AS binned ON binned.trial = trials.trial AND binned.row_number = e.row_number

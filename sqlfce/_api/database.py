@@ -8,7 +8,7 @@ from sqlfce._api.description import Description, describe
 from sqlfce._api.model import Model
 from sqlfce._api.verb import verb
 from sqlfce._encoding.preparing import prepare
-from sqlfce._engines import Engine, constants, open_engine
+from sqlfce._engines import Connection, Run, constants, open_connection
 from sqlfce._errors import UsageError
 from sqlfce._evaluation import friedman
 from sqlfce._evaluation.results import CrossValidation
@@ -50,7 +50,7 @@ def connect(
     """Open a DuckDB file, a postgresql:// or sc:// URL, memory (no argument), or the caller's own
     DuckDB or psycopg connection or SparkSession. Models live in `schema`."""
     return Database(
-        open_engine(db, schema=schema, read_only=read_only, threads=threads, memory_limit=memory_limit)
+        open_connection(db, schema=schema, read_only=read_only, threads=threads, memory_limit=memory_limit)
     )
 
 
@@ -62,8 +62,8 @@ def _split(options: Mapping[str, object], allowed: type) -> tuple[Recipe, ReadOp
 class Database:
     """From `connect`. Closing it leaves a caller's own connection open."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
 
     def __enter__(self) -> Self:
         return self
@@ -72,14 +72,15 @@ class Database:
         self.close()
 
     def __repr__(self) -> str:
-        return f"<sqlfce.Database: {self._engine.label}>"
+        return f"<sqlfce.Database: {self._connection.label}>"
 
     def close(self) -> None:
-        self._engine.close()
+        self._connection.close()
 
     @verb
     def train(
         self,
+        run: Run,
         data: object,
         target: str,
         *,
@@ -92,43 +93,44 @@ class Database:
         recipe, reading = _split(options, TrainOptions)
         catalog.check_name(model)
         warn_of_unused_options(recipe)
-        writing.check_free(self._engine, model, replace)
-        training = prepare(self._engine, data, target, recipe, reading, id_column=id).training
-        writing.store(self._engine, model, fit(self._engine, training, recipe), replace)
-        return Model(self._engine, model)
+        writing.check_free(run, model, replace)
+        training = prepare(run, data, target, recipe, reading, id_column=id).training
+        writing.store(run, model, fit(run, training, recipe), replace)
+        return Model(self._connection, model)
 
     def model(self, name: str = "model") -> Model:
         """A stored model."""
         catalog.check_name(name)
-        found = Model(self._engine, name)
+        found = Model(self._connection, name)
         found.describe()
         return found
 
     @verb
-    def models(self) -> "pyarrow.Table":
+    def models(self, run: Run) -> "pyarrow.Table":
         """The stored models: model, method, target, rows and format_version."""
         rows = [
             (name, h.get("method"), h.get("target"), int(h.get("rows", 0)), int(h[catalog.FORMAT_SETTING]))
-            for name, h in catalog.headers(self._engine).items()
+            for name, h in catalog.headers(run).items()
         ]
         columns = {"model": str, "method": str, "target": str, "rows": int, "format_version": int}
-        return self._engine.deliver(query(constants(self._engine.dialect, "models", columns, rows)))
+        return run.deliver(query(constants(run.dialect, "models", columns, rows)))
 
     @verb
-    def describe(self, model: str = "model") -> Description:
+    def describe(self, run: Run, model: str = "model") -> Description:
         """As `Model.describe`."""
         catalog.check_name(model)
-        return describe(model, loading.load(self._engine, model))
+        return describe(model, loading.load(run, model))
 
     @verb
-    def drop(self, model: str = "model") -> None:
+    def drop(self, run: Run, model: str = "model") -> None:
         """Remove a model, also one that has lost a table and no longer opens."""
         catalog.check_name(model)
-        writing.drop(self._engine, model)
+        writing.drop(run, model)
 
     @verb
     def cv(
         self,
+        run: Run,
         data: object,
         target: str,
         *,
@@ -145,14 +147,13 @@ class Database:
         if fold_column is not None and repeats > 1:
             raise UsageError("--repeats needs new folds each time, so it cannot go with --fold-column")
         warn_of_unused_options(recipe)
-        training = prepare(
-            self._engine, data, target, recipe, reading, id_column=id, fold_column=fold_column
-        ).training
-        return cross_validate(self._engine, training, recipe, folds, repeats, fold_column)
+        training = prepare(run, data, target, recipe, reading, id_column=id, fold_column=fold_column).training
+        return cross_validate(run, training, recipe, folds, repeats, fold_column)
 
     @verb
     def compare(
         self,
+        run: Run,
         results: object,
         *,
         alpha: float = 0.1,
@@ -163,12 +164,13 @@ class Database:
         """The Friedman test on a table of scores: a row for each data set, a column for each method."""
         check_keywords(reading, ReadOptions)
         ignored = names("--ignore", ignore)
-        source = open_source(self._engine, results, reading, unused=ignored)
-        return friedman.compare(self._engine, source, alpha, ignored, lower_is_better)
+        source = open_source(run, results, reading, unused=ignored)
+        return friedman.compare(run, source, alpha, ignored, lower_is_better)
 
     @verb
     def dependency(
         self,
+        run: Run,
         data: object,
         target: str,
         *,
@@ -181,13 +183,12 @@ class Database:
         from sqlfce._rough import dependency
 
         chosen = names("--attributes", attributes)
-        return dependency(
-            self._engine, data, target, chosen, *_split(options, ColumnOptions), beta=beta, fuzzy=fuzzy
-        )
+        return dependency(run, data, target, chosen, *_split(options, ColumnOptions), beta=beta, fuzzy=fuzzy)
 
     @verb
     def regions(
         self,
+        run: Run,
         data: object,
         target: str,
         *,
@@ -205,10 +206,10 @@ class Database:
         from sqlfce._rough import regions
 
         recipe, reading = _split(options, ColumnOptions)
-        destination = _output.destination(self._engine, out, into, replace, excel_safe)
+        destination = _output.destination(run, out, into, replace, excel_safe)
         chosen = names("--attributes", attributes)
         source, rows = regions(
-            self._engine, data, target, chosen, recipe, reading, beta=beta, summary=summary, prefix=prefix
+            run, data, target, chosen, recipe, reading, beta=beta, summary=summary, prefix=prefix
         )
         destination.check_against(source)
         return destination.receive(rows)
@@ -216,6 +217,7 @@ class Database:
     @verb
     def reducts(
         self,
+        run: Run,
         data: object,
         target: str,
         *,
@@ -230,4 +232,4 @@ class Database:
 
         recipe, reading = _split(options, ColumnOptions)
         chosen = names("--attributes", attributes)
-        return reducts(self._engine, data, target, chosen, recipe, reading, every=all, beta=beta, fuzzy=fuzzy)
+        return reducts(run, data, target, chosen, recipe, reading, every=all, beta=beta, fuzzy=fuzzy)

@@ -4,6 +4,8 @@ import functools
 from collections.abc import Callable
 from typing import Any, Concatenate, Literal, ParamSpec, Protocol, TypeVar, cast, overload
 
+from sqlfce._engines import Run
+
 _P = ParamSpec("_P")
 _R_co = TypeVar("_R_co", covariant=True)
 
@@ -18,14 +20,14 @@ class _Verb(Protocol[_P, _R_co]):
     def __call__(self, *args: _P.args, **options: _P.kwargs) -> _R_co: ...
 
 
-def verb(method: Callable[Concatenate[Any, _P], _R_co]) -> _Verb[_P, _R_co]:
+def verb(method: Callable[Concatenate[Any, Run, _P], _R_co]) -> _Verb[_P, _R_co]:
     """With `sql=True` the verb writes nothing, and returns the statements that it would run."""
 
     @functools.wraps(method)
-    def run(self: Any, *args: Any, sql: bool = False, **options: Any) -> object:
+    def call(self: Any, *args: Any, sql: bool = False, **options: Any) -> object:
         transcript: list[str] = []
-        with self._engine.verb(transcript if sql else None):
-            result = method(self, *args, **options)
+        with self._connection.run(transcript if sql else None) as run:
+            result = method(self, run, *args, **options)
         return "".join(statement + ";\n\n" for statement in transcript) if sql else result
 
-    return cast("_Verb[_P, _R_co]", run)
+    return cast("_Verb[_P, _R_co]", call)

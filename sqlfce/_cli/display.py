@@ -46,7 +46,7 @@ def progress_bar(db: sqlfce.Database) -> Iterator[None]:
                 tasks.append(bar.add_task(description, total=total if total > 1 else None))
             bar.update(tasks[0], completed=done)
 
-        db._engine.progress = advance
+        db._connection.progress = advance
         yield
 
 

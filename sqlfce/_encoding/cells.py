@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.planes import Layout
-from sqlfce._engines import Column, Engine, Family
+from sqlfce._engines import Column, Family, Run
 from sqlfce._errors import Error
 from sqlfce._reading import Source, ValueType
 from sqlfce._sql import Step, Table, query, step
@@ -38,13 +38,13 @@ def natural_type(column: Column) -> ValueType:
     return next(holders, "text")
 
 
-def numbered(engine: Engine, source: Source) -> Table:
+def numbered(run: Run, source: Source) -> Table:
     if source.find(ROW_COLUMN):
         raise Error(f"{source.label} has a column {ROW_COLUMN!r}, a name that sqlfce uses itself; rename it")
-    return engine.numbered(source.table)
+    return run.numbered(source.table)
 
 
-def check_cells(engine: Engine, source: Source, rows: Table, cells: Sequence[Cell]) -> None:
+def check_cells(run: Run, source: Source, rows: Table, cells: Sequence[Cell]) -> None:
     """Refuse a column, or the first cell, that cannot be read as it should be."""
     for cell in cells:
         if cell.column.family == "other":
@@ -54,7 +54,7 @@ def check_cells(engine: Engine, source: Source, rows: Table, cells: Sequence[Cel
             )
     parsed = [c for c in cells if c.value_type != "text" and c.column.family not in _HOLDERS[c.value_type]]
     for row, index, text in (
-        engine.rows(query(step("encode/unreadable", cells=parsed), source=rows)) if parsed else ()
+        run.rows(query(step("encode/unreadable", cells=parsed), source=rows)) if parsed else ()
     ):
         raise Error(
             f"{source.label}, {source.locate(row)}: column {parsed[index].column.name!r} has {text[:60]!r} "

@@ -10,7 +10,7 @@ from sqlfce._encoding.profile import find_categories, with_categories, with_rang
 from sqlfce._encoding.survey import EXACT_INTEGERS, QuickRows, is_worthwhile, survey
 from sqlfce._encoding.target import find_classes
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Column, Engine
+from sqlfce._engines import Column, Run
 from sqlfce._errors import Error, UsageError, listing
 from sqlfce._options import Recipe
 from sqlfce._reading import ReadOptions, Source, ValueType, open_source
@@ -37,7 +37,7 @@ class _Roles:
 
 
 def prepare(
-    engine: Engine,
+    run: Run,
     data: object,
     target: str,
     recipe: Recipe,
@@ -56,7 +56,7 @@ def prepare(
         raise UsageError(f"--target takes the name of the column with the classes, not {target!r}")
     others = tuple(name for name in (id_column, fold_column) if name is not None)
     source = open_source(
-        engine,
+        run,
         data,
         reading,
         expect=dict.fromkeys(recipe.numeric, "number"),
@@ -64,7 +64,7 @@ def prepare(
         unused=(*recipe.ignore, *others),
     )
     return profiled(
-        engine,
+        run,
         source,
         target,
         recipe,
@@ -76,7 +76,7 @@ def prepare(
 
 
 def profiled(
-    engine: Engine,
+    run: Run,
     source: Source,
     target: str,
     recipe: Recipe,
@@ -88,13 +88,13 @@ def profiled(
 ) -> Prepared:
     """As `prepare`, for data that is open already."""
     roles = _roles(source, target, recipe, id_column, fold_column, only)
-    rows = numbered(engine, source)
-    in_place = in_place and is_worthwhile(engine, source)
-    training, quick = _profile(engine, source, rows, roles, recipe, in_place, as_text=())
+    rows = numbered(run, source)
+    in_place = in_place and is_worthwhile(run, source)
+    training, quick = _profile(run, source, rows, roles, recipe, in_place, as_text=())
     # Two long integers can be one DOUBLE, so as categories they go by their digits.
     long = [c for c in (roles.target, *roles.attributes) if c.family == "integer" and _is_long(training, c)]
     if long:
-        training, quick = _profile(engine, source, rows, roles, recipe, in_place, as_text=long)
+        training, quick = _profile(run, source, rows, roles, recipe, in_place, as_text=long)
     warn_about(training)
     return Prepared(training, source, rows, quick)
 
@@ -138,7 +138,7 @@ def _roles(
 
 
 def _profile(
-    engine: Engine,
+    run: Run,
     source: Source,
     rows: Table,
     roles: _Roles,
@@ -152,7 +152,7 @@ def _profile(
 
     class_cell = Cell("class_value", roles.target, value_type(roles.target))
     cells = [Cell(f"v{place}", c, value_type(c)) for place, c in enumerate(roles.attributes, 1)]
-    check_cells(engine, source, rows, [class_cell, *cells])
+    check_cells(run, source, rows, [class_cell, *cells])
     attributes, undecided = [], set()
     for place, cell in enumerate(cells, 1):
         is_category = cell.column in roles.categorical or cell.value_type in ("text", "boolean")
@@ -160,17 +160,18 @@ def _profile(
         attributes.append(Attribute(place, cell.column.name, kind, cell.value_type))
         if not is_category and cell.value_type == "number" and cell.column not in roles.numeric:
             undecided.add(place)
+    run.annotate("engine/legend", attributes=attributes)
     if in_place:
-        return survey(engine, source, rows, class_cell, dict(enumerate(cells, 1)), attributes, undecided)
+        return survey(run, source, rows, class_cell, dict(enumerate(cells, 1)), attributes, undecided)
 
-    values = engine.save(query(cells_step([class_cell, *cells], roles.carried), source=rows))
-    target, classes, skipped = find_classes(engine, values, class_cell, recipe.class_order, source.label)
+    values = run.save(query(cells_step([class_cell, *cells], roles.carried), source=rows))
+    target, classes, skipped = find_classes(run, values, class_cell, recipe.class_order, source.label)
     labelled = step("profile/labelled", is_text=target.value_type == "text")
-    training = engine.view(query(labelled, cells=values, classes=classes))
-    attributes, row_count = with_ranges(engine, training, attributes, undecided)
-    categories = find_categories(engine, training, attributes)
+    training = run.view(query(labelled, cells=values, classes=classes))
+    attributes, row_count = with_ranges(run, training, attributes, undecided)
+    categories = find_categories(run, training, attributes)
     key = roles.carried.get("training_row")
-    attributes = with_categories(engine, categories, attributes)
+    attributes = with_categories(run, categories, attributes)
     found = TrainingSet(
         training, row_count, attributes, categories, target, classes, skipped, key.name if key else None
     )

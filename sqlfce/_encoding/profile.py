@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from sqlfce._encoding.attributes import Attribute
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._sql import Table, query, step
 
 MOST_WHOLE_CATEGORIES = 10
@@ -14,7 +14,7 @@ _GLANCE_ROWS = 2000
 
 
 def with_ranges(
-    engine: Engine, training: Table, attributes: Sequence[Attribute], undecided: Collection[int] = ()
+    run: Run, training: Table, attributes: Sequence[Attribute], undecided: Collection[int] = ()
 ) -> tuple[list[Attribute], int]:
     """The attributes with ranges and missing rows, and the number of rows.
 
@@ -23,7 +23,7 @@ def with_ranges(
     measured, whole, row_count = [], [], 0
     for start in range(0, len(attributes), _ATTRIBUTES_A_STATEMENT):
         group = attributes[start : start + _ATTRIBUTES_A_STATEMENT]
-        ((row_count, *figures),) = engine.rows(
+        ((row_count, *figures),) = run.rows(
             query(step("profile/ranges", attributes=group), training=training)
         )
         for place, attribute in enumerate(group):
@@ -33,35 +33,35 @@ def with_ranges(
             )
             if attribute.id in undecided and not has_fractions:
                 whole.append(measured[-1])
-    few = with_few_values(engine, training, whole, row_count)
+    few = with_few_values(run, training, whole, row_count)
     return [replace(a, kind="categorical") if a.id in few else a for a in measured], row_count
 
 
-def with_few_values(engine: Engine, training: Table, whole: list[Attribute], row_count: int) -> set[int]:
+def with_few_values(run: Run, training: Table, whole: list[Attribute], row_count: int) -> set[int]:
     narrow = {a.id for a in whole if (a.maximum or 0) - (a.minimum or 0) < MOST_WHOLE_CATEGORIES}
     unsure = [a for a in whole if a.id not in narrow]
     # A glance at the first rows settles most columns without counting through the table.
     for limit in (_GLANCE_ROWS, None) if row_count > _GLANCE_ROWS else (None,):
         if unsure:
             counting = step("profile/distinct_counts", attributes=unsure, limit=limit)
-            counts = dict(engine.rows(query(counting, training=training)))
+            counts = dict(run.rows(query(counting, training=training)))
             unsure = [a for a in unsure if counts[a.id] <= MOST_WHOLE_CATEGORIES]
     return narrow | {a.id for a in unsure}
 
 
-def find_categories(engine: Engine, training: Table, attributes: Sequence[Attribute]) -> Table:
+def find_categories(run: Run, training: Table, attributes: Sequence[Attribute]) -> Table:
     categorical = [a for a in attributes if not a.is_numeric]
     texts, numbers = [a for a in categorical if a.is_text], [a for a in categorical if not a.is_text]
-    return engine.save(query(step("profile/categories", texts=texts, numbers=numbers), training=training))
+    return run.save(query(step("profile/categories", texts=texts, numbers=numbers), training=training))
 
 
-def with_categories(engine: Engine, categories: Table, attributes: Sequence[Attribute]) -> list[Attribute]:
+def with_categories(run: Run, categories: Table, attributes: Sequence[Attribute]) -> list[Attribute]:
     if all(a.is_numeric for a in attributes):
         return list(attributes)
     counts: dict[int, int] = {}
     values: dict[int, list[str | float]] = {a.id: [] for a in attributes}
     listing = query(step("profile/short_categories", most=_MOST_CATEGORIES_IN_SQL), categories=categories)
-    for attribute_id, count, text, number in engine.rows(listing):
+    for attribute_id, count, text, number in run.rows(listing):
         counts[attribute_id] = count
         if count <= _MOST_CATEGORIES_IN_SQL:
             values[attribute_id].append(number if text is None else text)

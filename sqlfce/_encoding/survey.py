@@ -12,7 +12,7 @@ from sqlfce._encoding.cells import Cell, cells_step
 from sqlfce._encoding.profile import MOST_WHOLE_CATEGORIES, with_categories, with_few_values, with_ranges
 from sqlfce._encoding.target import find_classes, is_plain_text
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._reading import Source
 from sqlfce._sql import Table, query, step
 
@@ -28,13 +28,12 @@ class QuickRows:
     coded: Collection[int] = ()
 
 
-def is_worthwhile(engine: Engine, source: Source) -> bool:
-    """Only DuckDB reads one column of any table without the others, and starts a statement at no cost."""
-    return engine.dialect.name == "duckdb" and engine.count(source.table) >= _LEAST_ROWS
+def is_worthwhile(run: Run, source: Source) -> bool:
+    return run.dialect.reads_columns_apart and run.count(source.table) >= _LEAST_ROWS
 
 
 def survey(
-    engine: Engine,
+    run: Run,
     source: Source,
     numbered: Table,
     class_cell: Cell,
@@ -43,21 +42,19 @@ def survey(
     undecided: Collection[int],
 ) -> tuple[TrainingSet, QuickRows]:
     tallying = step("survey/labels", wanted=class_cell, is_plain_text=is_plain_text(class_cell.column))
-    labels = engine.save(query(tallying, source=source.table))
-    target, classes, skipped = find_classes(
-        engine, labels, class_cell, (), source.label, "survey/class_counts"
-    )
+    labels = run.save(query(tallying, source=source.table))
+    target, classes, skipped = find_classes(run, labels, class_cell, (), source.label, "survey/class_counts")
     row_count = sum(c.row_count for c in target.classes)
-    rows = engine.view(
+    rows = run.view(
         query(step("survey/unnumbered", table=source.table, wanted=class_cell, has_gaps=skipped > 0))
     )
-    attributes = _with_ranges(engine, rows, row_count, cells, attributes, undecided)
+    attributes = _with_ranges(run, rows, row_count, cells, attributes, undecided)
     presumed = {a.id: whole for a in attributes if (whole := _narrow_range(a, cells[a.id]))}
-    attributes, categories, padded = _with_categories(engine, rows, row_count, cells, attributes, presumed)
+    attributes, categories, padded = _with_categories(run, rows, row_count, cells, attributes, presumed)
 
     labelled = step("profile/labelled", is_text=target.value_type == "text")
     every_cell = cells_step([class_cell, *cells.values()])
-    training = engine.view(query(every_cell, labelled, source=numbered, classes=classes))
+    training = run.view(query(every_cell, labelled, source=numbered, classes=classes))
     ready = {*presumed, *(a.id for a in attributes if a.categories and _is_bare_text(cells[a.id]))}
     coding = step(
         "survey/ready_codes",
@@ -68,7 +65,7 @@ def survey(
         ready=ready,
         padded=padded,
     )
-    quick = QuickRows(engine.view(query(coding, labelled, source=rows, classes=classes)), ready)
+    quick = QuickRows(run.view(query(coding, labelled, source=rows, classes=classes)), ready)
     return TrainingSet(training, row_count, attributes, categories, target, classes, skipped), quick
 
 
@@ -89,20 +86,20 @@ def _narrow_range(attribute: Attribute, cell: Cell) -> range:
 
 
 def _with_ranges(
-    engine: Engine,
+    run: Run,
     rows: Table,
     row_count: int,
     cells: Mapping[int, Cell],
     attributes: Sequence[Attribute],
     undecided: Collection[int],
 ) -> list[Attribute]:
-    values = engine.view(query(cells_step(list(cells.values())), source=rows))
+    values = run.view(query(cells_step(list(cells.values())), source=rows))
     integers = [a for a in attributes if _is_integer(cells[a.id])]
     others = [a for a in attributes if not a.is_text and not _is_integer(cells[a.id])]
-    measured = {a.id: a for a in with_ranges(engine, values, others, undecided)[0]}
+    measured = {a.id: a for a in with_ranges(run, values, others, undecided)[0]}
     if integers:
         ranging = step("survey/integer_ranges", cells=[cells[a.id] for a in integers])
-        (figures,) = engine.rows(query(ranging, source=rows))
+        (figures,) = run.rows(query(ranging, source=rows))
         for place, attribute in enumerate(integers):
             filled, *ends = figures[3 * place : 3 * place + 3]
             low, high = (None if end is None else float(end) for end in ends)
@@ -110,13 +107,13 @@ def _with_ranges(
                 attribute, missing_rows=row_count - filled, minimum=low, maximum=high
             )
         whole = [measured[a.id] for a in integers if a.id in undecided]
-        for few in with_few_values(engine, values, whole, row_count):
+        for few in with_few_values(run, values, whole, row_count):
             measured[few] = replace(measured[few], kind="categorical")
     return [measured.get(a.id, a) for a in attributes]
 
 
 def _with_categories(
-    engine: Engine,
+    run: Run,
     rows: Table,
     row_count: int,
     cells: Mapping[int, Cell],
@@ -128,16 +125,16 @@ def _with_categories(
     tallied = {a.id: cells[a.id] for a in attributes if not a.is_numeric and a.id not in presumed}
     plain_texts = {i for i, cell in tallied.items() if is_plain_text(cell.column)}
     tallying = query(
-        constants(engine.dialect, "presumed", {"attribute_id": int, "number_value": float}, listed),
+        constants(run.dialect, "presumed", {"attribute_id": int, "number_value": float}, listed),
         step("survey/tallies", cells=tallied, plain_texts=plain_texts),
         source=rows,
     )
-    tallies = engine.save(tallying)
-    texts = engine.rows(query(step("survey/filled_rows"), tallies=tallies))
+    tallies = run.save(tallying)
+    texts = run.rows(query(step("survey/filled_rows"), tallies=tallies))
     filled = {attribute_id: count for attribute_id, count, _ in texts}
     padded = {attribute_id for attribute_id, _, is_padded in texts if is_padded}
-    categories = engine.save(query(step("survey/categories"), tallies=tallies))
+    categories = run.save(query(step("survey/categories"), tallies=tallies))
     counted = [
         replace(a, missing_rows=row_count - filled.get(a.id, 0)) if a.is_text else a for a in attributes
     ]
-    return with_categories(engine, categories, counted), categories, padded
+    return with_categories(run, categories, counted), categories, padded

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlfce._encoding.attributes import show
 from sqlfce._encoding.cells import Cell
-from sqlfce._engines import Column, Engine, Family, constants
+from sqlfce._engines import Column, Family, Run, constants
 from sqlfce._errors import Error, listing, suggestion
 from sqlfce._reading import ValueType
 from sqlfce._sql import Table, query, step
@@ -58,7 +58,7 @@ def is_plain_text(column: Column) -> bool:
 
 
 def find_classes(
-    engine: Engine,
+    run: Run,
     cells: Table,
     cell: Cell,
     order: Sequence[object],
@@ -67,7 +67,7 @@ def find_classes(
 ) -> tuple[Target, Table, int]:
     """The target, the `classes` table, and the number of rows without a class."""
     column, is_text = cell.column, cell.value_type == "text"
-    found = engine.rows(query(step(counting, limit=MOST_CLASSES + 2), cells=cells))
+    found = run.rows(query(step(counting, limit=MOST_CLASSES + 2), cells=cells))
     skipped = sum(count for value, count, _ in found if value is None)
     found = [row for row in found if row[0] is not None]
     if not found:
@@ -87,12 +87,12 @@ def find_classes(
         for place, text in enumerate(texts, 1)
     ]
     ordered = constants(
-        engine.dialect,
+        run.dialect,
         "ordered",
         {"class_id": int, "label_text": str, "number_value": float, "row_count": int, "first_row": int},
         [(c.id, c.text, c.number, c.row_count, by_text[c.text][2]) for c in classes],
     )
-    table = engine.save(query(ordered, step("profile/classes", trimmed=is_plain_text(column)), cells=cells))
+    table = run.save(query(ordered, step("profile/classes", trimmed=is_plain_text(column)), cells=cells))
     return Target(column.name, column.family, cell.value_type, classes), table, skipped
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlfce._encoding.bins import edge_at, printed
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._sql import Name, Table, query, step
 
 STEPS = 10  # memberships are rounded to tenths
@@ -30,7 +30,7 @@ class Distribution:
     row_counts: NDArray[np.float64]
 
 
-def distributions(engine: Engine, training: Table, positions: Sequence[int]) -> dict[int, Distribution]:
+def distributions(run: Run, training: Table, positions: Sequence[int]) -> dict[int, Distribution]:
     """Summarise the numeric columns v<position> of the training rows, in one query."""
     if not positions:
         return {}
@@ -41,7 +41,7 @@ def distributions(engine: Engine, training: Table, positions: Sequence[int]) -> 
         step("terms/slices"),
         training=training,
     )
-    slices = np.array(engine.rows(summary), dtype=float).reshape(-1, 6)
+    slices = np.array(run.rows(summary), dtype=float).reshape(-1, 6)
     return {position: Distribution(*slices[slices[:, 0] == position, 1:].T) for position in positions}
 
 

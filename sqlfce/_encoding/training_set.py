@@ -8,7 +8,7 @@ from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.bins import Binning
 from sqlfce._encoding.profile import find_categories, with_categories, with_ranges
 from sqlfce._encoding.target import Target
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error, suggestion
 from sqlfce._options import Recipe
 from sqlfce._reading import folded
@@ -56,18 +56,18 @@ class TrainingSet:
         return given
 
     def narrowed(
-        self, engine: Engine, rows: Table | None = None, attributes: Sequence[Attribute] | None = None
+        self, run: Run, rows: Table | None = None, attributes: Sequence[Attribute] | None = None
     ) -> "TrainingSet":
         """Some of the rows or attributes, with ranges and categories taken from them alone."""
         rows, attributes = rows or self.rows, attributes or self.attributes
-        measured, row_count = with_ranges(engine, rows, attributes)
-        categories = find_categories(engine, rows, measured)
+        measured, row_count = with_ranges(run, rows, attributes)
+        categories = find_categories(run, rows, measured)
         kept = {a.id for a in attributes}
         return replace(
             self,
             rows=rows,
             row_count=row_count,
-            attributes=with_categories(engine, categories, measured),
+            attributes=with_categories(run, categories, measured),
             categories=categories,
             left_out=[*self.left_out, *(a for a in self.attributes if a.id not in kept)],
         )

@@ -1,4 +1,4 @@
-"""Engines: each is a dialect (the expressions that differ) and a connection."""
+"""Engines: each is a dialect (what differs in its SQL), a connection, and a run for each call."""
 
 import importlib
 import os
@@ -7,11 +7,24 @@ from pathlib import Path
 from typing import Any
 
 from sqlfce._engines.columns import Column, Family
-from sqlfce._engines.engine import Engine, constants
+from sqlfce._engines.connection import Connection
+from sqlfce._engines.local import embedded
+from sqlfce._engines.run import LocalRun, Run, constants
 from sqlfce._errors import UsageError, require
 from sqlfce._sql import Dialect
 
-__all__ = ["DIALECTS", "Column", "Engine", "Family", "constants", "dialect_named", "open_engine"]
+__all__ = [
+    "DIALECTS",
+    "Column",
+    "Connection",
+    "Family",
+    "LocalRun",
+    "Run",
+    "constants",
+    "dialect_named",
+    "embedded",
+    "open_connection",
+]
 
 # For each engine: the prefix of its two classes, its driver, and the schemes of its URLs.
 _ENGINES = {
@@ -53,14 +66,19 @@ def _engine_for(target: object) -> tuple[str, object]:
     )
 
 
-def open_engine(
-    target: object, *, schema: str | None, read_only: bool, threads: int | None, memory_limit: str | None
-) -> Engine:
+def open_connection(
+    target: object = None,
+    *,
+    schema: str | None = None,
+    read_only: bool = False,
+    threads: int | None = None,
+    memory_limit: str | None = None,
+) -> Connection:
     if threads is not None and (not isinstance(threads, int) or threads < 1):
         raise UsageError(f"--threads takes a whole number from 1 up, not {threads!r}")
     name, target = _engine_for(target)
     require(_ENGINES[name][1], name)
-    engine: Engine = _engine_class(name, "engine")(
+    connection: Connection = _engine_class(name, "connection")(
         target, schema=schema, read_only=read_only, threads=threads, memory_limit=memory_limit
     )
-    return engine
+    return connection

@@ -7,7 +7,7 @@ import pyarrow
 
 from sqlfce._api.model import Model
 from sqlfce._encoding.preparing import prepare
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines import Connection, open_connection
 from sqlfce._options import Recipe, whole_number
 from sqlfce._sql import query, step
 from sqlfce._storage import catalog, writing
@@ -16,9 +16,9 @@ from sqlfce._training.fitting import fit, warn_of_unused_options
 _MODEL = "model"
 
 
-def _in_memory(threads: int | None, memory_limit: str | None) -> closing[DuckDBEngine]:
+def _in_memory(threads: int | None, memory_limit: str | None) -> closing[Connection]:
     threads = None if threads is None else whole_number("threads", threads, 1)
-    return closing(DuckDBEngine(threads=threads, memory_limit=memory_limit))
+    return closing(open_connection(threads=threads, memory_limit=memory_limit))
 
 
 def train(
@@ -26,10 +26,10 @@ def train(
 ) -> dict[str, bytes]:
     """The tables that `Database.train` would store, by part."""
     warn_of_unused_options(recipe)
-    with _in_memory(threads, memory_limit) as engine, engine.verb():
-        fitted = fit(engine, prepare(engine, data, target, recipe, {}).training, recipe)
-        parts = writing.contents(engine.dialect, fitted)
-        return {part: _as_bytes(engine.deliver(rows)) for part, rows in parts.items()}
+    with _in_memory(threads, memory_limit) as connection, connection.run() as run:
+        fitted = fit(run, prepare(run, data, target, recipe, {}).training, recipe)
+        parts = writing.contents(run.dialect, fitted)
+        return {part: _as_bytes(run.deliver(rows)) for part, rows in parts.items()}
 
 
 def _as_bytes(table: pyarrow.Table) -> bytes:
@@ -43,13 +43,14 @@ def _as_bytes(table: pyarrow.Table) -> bytes:
 @contextmanager
 def thawed(tables: Mapping[str, bytes], threads: int | None, memory_limit: str | None) -> Iterator[Model]:
     """The model in a database of its own, so that an idle estimator holds no connection or thread."""
-    with _in_memory(threads, memory_limit) as engine:
-        with engine.verb():
+    with _in_memory(threads, memory_limit) as connection:
+        with connection.run() as run:
+            assert run.local
             copies = {
-                catalog.part_table(engine, _MODEL, part): query(
-                    step("engine/all", table=engine.register(pyarrow.ipc.open_stream(stream).read_all()))
+                catalog.part_table(run, _MODEL, part): query(
+                    step("engine/all", table=run.local.register(pyarrow.ipc.open_stream(stream).read_all()))
                 )
                 for part, stream in tables.items()
             }
-            engine.publish([], copies)
-        yield Model(engine, _MODEL)
+            run.publish([], copies)
+        yield Model(connection, _MODEL)

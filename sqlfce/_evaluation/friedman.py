@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from sqlfce._encoding.cells import Cell, cells_step, natural_type, numbered
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error, UsageError, listing, warn
 from sqlfce._evaluation.distributions import critical_value, f_tail, range_tail
 from sqlfce._reading import Source
@@ -54,7 +54,7 @@ class Comparison(Result):
 
 
 def compare(
-    engine: Engine, source: Source, alpha: float, ignore: Sequence[str], lower_is_better: bool
+    run: Run, source: Source, alpha: float, ignore: Sequence[str], lower_is_better: bool
 ) -> Comparison:
     if not 0 < alpha < 1:
         raise UsageError(f"--alpha must lie between 0 and 1, not {alpha!r}")
@@ -64,14 +64,14 @@ def compare(
     if others := [column.name for column in columns if column not in methods][1:]:
         warn(f"not numbers, so not compared: {listing(others)}")
     cells = [Cell(f"v{place}", column, "number") for place, column in enumerate(methods)]
-    if len(methods) < 2 or engine.count(source.table) < 2:
+    if len(methods) < 2 or run.count(source.table) < 2:
         raise Error(
             f"{source.label} needs a row for each of 2 or more data sets, and 2 or more columns of scores"
         )
     ranking = step(
         "evaluate/average_ranks", methods=list(range(len(methods))), lower_is_better=lower_is_better
     )
-    found = engine.rows(query(cells_step(cells), ranking, source=numbered(engine, source)))
+    found = run.rows(query(cells_step(cells), ranking, source=numbered(run, source)))
     if gaps := [methods[place].name for place, _, _, rows, filled in found if filled < rows]:
         raise Error(
             f"{source.label} has empty cells in {listing(gaps)}; fill them, or leave out with --ignore"

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlfce._encoding.attributes import show
 from sqlfce._encoding.target import Label, Target
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import warn
 from sqlfce._sql import Table, query, step
 
@@ -34,17 +34,17 @@ class Counted:
         return rows
 
 
-def count_answers(engine: Engine, answers: Table, target: Target) -> Counted:
+def count_answers(run: Run, answers: Table, target: Target) -> Counted:
     texts = [c.text for c in target.classes]
     by_fold: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
     values = set()
-    for fold, value, winner, count in engine.rows(query(step("evaluate/confusion"), answers=answers)):
+    for fold, value, winner, count in run.rows(query(step("evaluate/confusion"), answers=answers)):
         by_fold[fold][show(value, target.value_type), texts[winner - 1]] += count
         values.add(value)
     ranking = query(
         step("evaluate/score_levels", classes=target.classes), step("evaluate/roc_auc"), answers=answers
     )
-    areas = {texts[class_id - 1]: area for class_id, area in engine.rows(ranking)}
+    areas = {texts[class_id - 1]: area for class_id, area in run.rows(ranking)}
     present = [show(value, target.value_type) for value in sorted(values)]
     return Counted(list(dict.fromkeys(texts + present)), dict(sorted(by_fold.items())), areas)
 

@@ -5,7 +5,7 @@ from statistics import fmean, stdev
 
 from sqlfce._encoding.target import MOST_CLASSES
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error, listing, warn
 from sqlfce._evaluation.metrics import Counted, count_answers, pooled_metrics, twin_share
 from sqlfce._evaluation.results import CrossValidation, Evaluation
@@ -19,22 +19,20 @@ from sqlfce._training.fitting import fit
 from sqlfce._training.held_out import hold_out
 
 
-def labelled_answers(engine: Engine, fitted: Fitted, given: Input, scored: Table) -> Table:
+def labelled_answers(run: Run, fitted: Fitted, given: Input, scored: Table) -> Table:
     """The rows of `scored` that have a class, with fold, class_value and class_id."""
     joining = step("evaluate/answers", is_text=fitted.target.value_type == "text")
-    return engine.save(
-        query(given.cells_step(), joining, source=given.numbered, scored=scored, **fitted.tables)
-    )
+    return run.save(query(given.cells_step(), joining, source=given.numbered, scored=scored, **fitted.tables))
 
 
-def evaluate(engine: Engine, fitted: Fitted, given: Input, plan: str) -> Evaluation:
-    scored = batches_for(engine, fitted, given, plan=plan).scored()
-    return evaluation_of(engine, fitted, given, labelled_answers(engine, fitted, given, scored))
+def evaluate(run: Run, fitted: Fitted, given: Input, plan: str) -> Evaluation:
+    scored = batches_for(run, fitted, given, plan=plan).scored()
+    return evaluation_of(run, fitted, given, labelled_answers(run, fitted, given, scored))
 
 
-def evaluation_of(engine: Engine, fitted: Fitted, given: Input, answers: Table) -> Evaluation:
+def evaluation_of(run: Run, fitted: Fitted, given: Input, answers: Table) -> Evaluation:
     target, where = fitted.target, given.source.label
-    ((rows, class_count),) = engine.rows(query(step("evaluate/class_count"), answers=answers))
+    ((rows, class_count),) = run.rows(query(step("evaluate/class_count"), answers=answers))
     if not rows:
         raise Error(
             f"{where} has no row with a class in column {target.name!r}; there is nothing to evaluate"
@@ -43,13 +41,13 @@ def evaluation_of(engine: Engine, fitted: Fitted, given: Input, answers: Table) 
         raise Error(
             f"column {target.name!r} of {where} has more than {MOST_CLASSES:,} classes; check the file"
         )
-    if skipped := engine.count(given.numbered) - rows:
+    if skipped := run.count(given.numbered) - rows:
         warn(f"skipped {skipped:,} rows without a class in column {target.name!r}")
-    counted = count_answers(engine, answers, target)
+    counted = count_answers(run, answers, target)
     if unseen := counted.texts[len(target.classes) :]:
         warn(f"training never saw the class {listing(unseen)}, so its rows count as wrong")
     twinning = step("evaluate/twins", attributes=fitted.attributes)
-    ((twins,),) = engine.rows(query(given.cells_step(), twinning, source=given.numbered, **fitted.tables))
+    ((twins,),) = run.rows(query(given.cells_step(), twinning, source=given.numbered, **fitted.tables))
     (accuracy,) = counted.accuracies()
     commonest = max(target.classes, key=lambda c: c.row_count)
     return Evaluation(
@@ -63,7 +61,7 @@ def evaluation_of(engine: Engine, fitted: Fitted, given: Input, answers: Table) 
 
 
 def cross_validate(
-    engine: Engine,
+    run: Run,
     training: TrainingSet,
     recipe: Recipe,
     fold_count: int,
@@ -76,19 +74,19 @@ def cross_validate(
             f"--folds {fold_count} needs as many rows, and there are {training.row_count}; lower --folds"
         )
     dealings: list[Folds] = [
-        deal(engine, training, fold_count, recipe.seed + repeat)
+        deal(run, training, fold_count, recipe.seed + repeat)
         if fold_column is None
-        else given_folds(engine, training, fold_column)
+        else given_folds(run, training, fold_column)
         for repeat in range(repeats)
     ]
-    runs = [hold_out(engine, training, folds, recipe, fit) for folds in dealings]
+    runs = [hold_out(run, training, folds, recipe, fit) for folds in dealings]
     fold_count, target = len(dealings[0].ids), training.target
     gathering = step(
         "evaluate/repeats", tables=[r.answers for r in runs], fold_count=fold_count, classes=target.classes
     )
-    counted = count_answers(engine, engine.view(query(gathering)), target)
+    counted = count_answers(run, run.view(query(gathering)), target)
     twinning = step("evaluate/fold_twins", attributes=training.attributes)
-    ((twins,),) = engine.rows(query(twinning, training=training.rows, folds=dealings[0].table))
+    ((twins,),) = run.rows(query(twinning, training=training.rows, folds=dealings[0].table))
     accuracies = counted.accuracies()
     rule_counts = [count for run in runs for count in run.rule_counts]
     return CrossValidation(
@@ -111,8 +109,8 @@ def _baseline(counted: Counted, training: TrainingSet, fold: int) -> float:
     return held_out[commonest.text] / held_out.total()
 
 
-def drift(engine: Engine, fitted: Fitted, given: Input) -> Query:
-    rows = engine.count(given.numbered)
+def drift(run: Run, fitted: Fitted, given: Input) -> Query:
+    rows = run.count(given.numbered)
     if not rows:
         raise Error(f"{given.source.label} has no rows, so it has no distribution to compare")
     scale = math.sqrt((1 / rows + 1 / fitted.row_count) / (2 * math.pi))

@@ -2,7 +2,7 @@
 
 import importlib
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._methods.fitted import Fitted, information
 from sqlfce._methods.method import Method
@@ -14,6 +14,7 @@ _CLASSES = {
     "learned": ("learned", "Learned"),
     "frct": ("tree", "Tree"),
 }
+METHOD_NAMES = tuple(_CLASSES)
 
 
 def method_named(name: str) -> Method:
@@ -26,9 +27,9 @@ def method_named(name: str) -> Method:
     return method
 
 
-def importances(engine: Engine, fitted: Fitted) -> list[tuple[str, float, float]]:
+def importances(run: Run, fitted: Fitted) -> list[tuple[str, float, float]]:
     """Each attribute's name, share of what the model relies on, and bits of information; largest first."""
-    amounts, bits = method_named(fitted.method).importance(engine, fitted), information(engine, fitted)
+    amounts, bits = method_named(fitted.method).importance(run, fitted), information(run, fitted)
     total = sum(sorted(amounts.values())) or 1
     rows = [(a.name, amounts.get(a.id, 0) / total, bits[a.id]) for a in fitted.attributes]
     return sorted(rows, key=lambda row: (-row[1], -row[2]))

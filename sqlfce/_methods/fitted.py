@@ -3,14 +3,15 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.cells import plane_steps
 from sqlfce._encoding.planes import Layout, lay_out
 from sqlfce._encoding.target import Target
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine
-from sqlfce._sql import Name, Table, query, step
+from sqlfce._engines import Run
+from sqlfce._sql import Ref, Table, query, step
 
 ATTRIBUTE_COLUMNS: Mapping[str, type] = {
     "attribute_id": int,
@@ -44,10 +45,15 @@ class Fitted:
     row_count: int
     pattern_count: int
     tables: Mapping[str, Table]  # by part; a part is one lower-case word, and steps read it by that name
-    settings: Mapping[str, str] = field(default_factory=dict)  # the method's own; `describe` shows them
+    settings: Mapping[str, str] = field(default_factory=dict)  # display text, which `describe` shows
+    parameters: Mapping[str, Any] = field(default_factory=dict)  # what scoring needs; JSON-able
+    facts: Mapping[str, Any] = field(default_factory=dict)  # what is known of the training; JSON-able
     trials: Sequence[Trial] = ()
+    version: int = 1
     skipped_rows: int = 0
     id_column: str | None = None
+    # What `Method.opened` read of the tables; never stored.
+    derived: object = field(default=None, compare=False)
     # Tells one training from another under the same name.
     build: str = field(default_factory=lambda: secrets.token_hex(8))
 
@@ -60,11 +66,15 @@ class Fitted:
         tables: Mapping[str, Table] | None = None,
         settings: Mapping[str, str] | None = None,
         trials: Sequence[Trial] = (),
+        parameters: Mapping[str, Any] | None = None,
+        facts: Mapping[str, Any] | None = None,
     ) -> "Fitted":
         return replace(
             self,
             tables={**self.tables, **(tables or {})},
             settings={**self.settings, **(settings or {})},
+            parameters={**self.parameters, **(parameters or {})},
+            facts={**self.facts, **(facts or {})},
             trials=(*self.trials, *trials),
         )
 
@@ -76,41 +86,41 @@ def attribute_rows(attributes: Sequence[Attribute]) -> list[tuple[object, ...]]:
     ]
 
 
-def tabulate(engine: Engine, method: str, training: TrainingSet, attributes: Sequence[Attribute]) -> Fitted:
+def tabulate(run: Run, method: str, training: TrainingSet, attributes: Sequence[Attribute]) -> Fitted:
     """Encode the training rows by the attributes' edges, and make the tables that every model has."""
     layout = lay_out(attributes)
     encoding = plane_steps(layout, ("row_number", "class_id"))
-    encoded = engine.save(query(*encoding, cells=training.rows, categories=training.categories))
-    patterns = engine.save(
+    encoded = run.save(query(*encoding, cells=training.rows, categories=training.categories))
+    patterns = run.save(
         query(
             step("model/distinct_rows", layout=layout),
-            step("encode/unpacked", named="patterns", layout=layout, table=Name("distinct_rows")),
+            step("encode/unpacked", named="patterns", layout=layout, table=Ref("distinct_rows")),
             encoded=encoded,
         )
     )
     members = step("model/members", layout=layout, has_id=training.id_column is not None)
     tables = {
-        "attributes": engine.constants("attributes", ATTRIBUTE_COLUMNS, attribute_rows(layout.attributes)),
+        "attributes": run.constants("attributes", ATTRIBUTE_COLUMNS, attribute_rows(layout.attributes)),
         "categories": training.categories,
         "classes": training.classes,
         "patterns": patterns,
         # Views, because a model fitted for one fold may never read them.
-        "counts": engine.view(query(step("model/counts", attributes=attributes), patterns=patterns)),
-        "members": engine.view(query(members, training=training.rows, encoded=encoded, patterns=patterns)),
+        "counts": run.view(query(step("model/counts", attributes=attributes), patterns=patterns)),
+        "members": run.view(query(members, training=training.rows, encoded=encoded, patterns=patterns)),
     }
     return Fitted(
         method,
         layout,
         training.target,
         training.row_count,
-        engine.count(patterns),
+        run.count(patterns),
         tables,
         skipped_rows=training.skipped_rows,
         id_column=training.id_column,
     )
 
 
-def information(engine: Engine, fitted: Fitted) -> dict[int, float]:
+def information(run: Run, fitted: Fitted) -> dict[int, float]:
     """Each attribute's mutual information with the class, in bits, rounded so that engines agree."""
-    found = engine.rows(query(step("model/information"), **fitted.tables))
+    found = run.rows(query(step("model/information"), **fitted.tables))
     return {attribute_id: max(0.0, round(bits, 9)) for attribute_id, bits in found}

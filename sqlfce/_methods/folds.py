@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._sql import Step, Table, query, step
 
@@ -23,16 +23,16 @@ def shuffle_step(training: TrainingSet, seed: int) -> Step:
     return step("evaluate/shuffled", attributes=training.attributes, class_is_text=is_text, seed=seed)
 
 
-def deal(engine: Engine, training: TrainingSet, count: int, seed: int) -> Folds:
+def deal(run: Run, training: TrainingSet, count: int, seed: int) -> Folds:
     """Stratified folds; fewer than `count` if there are fewer rows."""
     dealt = query(shuffle_step(training, seed), step("evaluate/folds", count=count), training=training.rows)
-    return Folds(engine.save(dealt), range(1, min(count, training.row_count) + 1))
+    return Folds(run.save(dealt), range(1, min(count, training.row_count) + 1))
 
 
-def given_folds(engine: Engine, training: TrainingSet, column: str) -> Folds:
+def given_folds(run: Run, training: TrainingSet, column: str) -> Folds:
     """The user's own, from the column carried as fold_label."""
-    table = engine.save(query(step("evaluate/given_folds"), training=training.rows))
-    ((count, unassigned),) = engine.rows(query(step("evaluate/fold_count"), folds=table))
+    table = run.save(query(step("evaluate/given_folds"), training=training.rows))
+    ((count, unassigned),) = run.rows(query(step("evaluate/fold_count"), folds=table))
     if unassigned:
         raise Error(f"--fold-column {column!r} is empty in {unassigned:,} rows; give every row a fold")
     if not 2 <= count <= MOST_FOLDS:
@@ -40,15 +40,15 @@ def given_folds(engine: Engine, training: TrainingSet, column: str) -> Folds:
     return Folds(table, range(1, count + 1))
 
 
-def fold_rows(engine: Engine, training: TrainingSet, folds: Folds, fold: int, *, inside: bool) -> Table:
+def fold_rows(run: Run, training: TrainingSet, folds: Folds, fold: int, *, inside: bool) -> Table:
     """The training rows in a fold, or outside it."""
     choice = step("evaluate/fold_rows", fold=fold, inside=inside)
-    return engine.save(query(choice, training=training.rows, folds=folds.table))
+    return run.save(query(choice, training=training.rows, folds=folds.table))
 
 
-def sample(engine: Engine, training: TrainingSet, size: int, seed: int) -> TrainingSet:
+def sample(run: Run, training: TrainingSet, size: int, seed: int) -> TrainingSet:
     """At most `size` of the rows."""
     if training.row_count <= size:
         return training
     chosen = query(shuffle_step(training, seed), step("evaluate/sampled", size=size), training=training.rows)
-    return training.narrowed(engine, engine.save(chosen))
+    return training.narrowed(run, run.save(chosen))

@@ -1,15 +1,19 @@
 """What a method supplies. Reading, encoding, storage, evaluation and output are shared."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
+from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
+from sqlfce._methods.drawings import Drawings
 from sqlfce._methods.fitted import Fitted, information
 from sqlfce._methods.folds import Folds
+from sqlfce._methods.walkthrough import OneRow, contributions_section, evidence_sections
 from sqlfce._options import Recipe
+from sqlfce._results import Section
 from sqlfce._sql import Dialect, Query, Step, Table
 
 
@@ -25,7 +29,7 @@ class Scoring:
 @dataclass(frozen=True)
 class Explanation:
     steps: Sequence[Step]
-    columns: Sequence[str] = ()  # the method's own, shown beside the shared ones
+    columns: Mapping[str, type] = field(default_factory=dict)  # the method's own: int, float, str or bool
     by_attribute: bool = True
 
 
@@ -35,9 +39,16 @@ class Method(ABC):
 
     # The options that only some methods take, by their field in `Recipe`.
     options: ClassVar[frozenset[str]] = frozenset()
+    reads_text: ClassVar[bool] = False  # free text, as words
+    takes_weights: ClassVar[bool] = False  # of rows
+    # For the report: how it answers, to follow "by", and what the highest JDCN says if answers have one.
+    summary: ClassVar[str] = "its method"
+    jdcn_meaning: ClassVar[str] = ""
+    # The columns by which scoring looks rows up, in those of its own tables that grow with the training set.
+    lookup_keys: ClassVar[Mapping[str, tuple[str, ...]]] = {}
 
     @abstractmethod
-    def fit(self, engine: Engine, training: TrainingSet, recipe: Recipe) -> Fitted:
+    def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
         """Choose edges, call `tabulate`, and add the method's own tables."""
 
     @abstractmethod
@@ -59,16 +70,40 @@ class Method(ABC):
         """Roughly what the scoring steps hold for each query; batches are sized from it."""
         return 1000 + 100 * len(fitted.attributes)
 
-    def importance(self, engine: Engine, fitted: Fitted) -> dict[int, float]:
+    def importance(self, run: Run, fitted: Fitted) -> dict[int, float]:
         """A figure of 0 or more for each attribute, in any unit."""
-        bits = information(engine, fitted)
+        bits = information(run, fitted)
         return {a.id: a.weight * bits[a.id] for a in fitted.attributes}
+
+    def binned(self, run: Run, training: TrainingSet, recipe: Recipe) -> Sequence[Attribute]:
+        """The attributes with the edges that fitting would give them, for a method that takes --bins."""
+        raise NotImplementedError
+
+    def parameters_from(self, settings: Mapping[str, str]) -> Mapping[str, Any]:
+        """The scoring parameters of a model in format 1, which kept them only among its display text."""
+        return {}
+
+    def opened(self, run: Run, fitted: Fitted) -> Fitted:
+        """A stored model, with whatever the method reads of its tables once, as `derived`."""
+        return fitted
+
+    def rebuilt_tables(self, fitted: Fitted) -> dict[str, Query]:
+        """Large tables that follow from the others, so that an exported script need not list their rows."""
+        return {}
+
+    def walkthrough(self, fitted: Fitted, row: OneRow) -> list[Section]:
+        """What `explain --row` shows between the row's values and its memberships."""
+        return [*evidence_sections(fitted, row), contributions_section(fitted, row)]
+
+    def drawings(self, run: Run, fitted: Fitted) -> Drawings:
+        """What the report draws of the model itself."""
+        return Drawings()
 
     def rules(self, fitted: Fitted) -> Query | None:
         """The model's rules in words, if it has any. Their number is the setting "rules"."""
         return None
 
-    def held_out(self, engine: Engine, training: TrainingSet, folds: Folds, recipe: Recipe) -> Table | None:
+    def held_out(self, run: Run, training: TrainingSet, folds: Folds, recipe: Recipe) -> Table | None:
         """A shortcut for scoring every fold at once, equal to fitting each; None to have each fitted.
 
         The columns are row_number, winner and m1..mC.

@@ -5,8 +5,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
-from sqlfce._engines import Engine, open_engine
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines import Connection, Run, open_connection
 from sqlfce._engines.transfer import spelled
 from sqlfce._errors import UsageError
 from sqlfce._methods.fitted import Fitted
@@ -15,17 +14,13 @@ from sqlfce._sql import Table, query, step
 from sqlfce._storage import catalog, writing
 
 
-def copy(
-    source: Engine, fitted: Fitted, to: object, schema: str | None, model: str, replace_it: bool
-) -> None:
+def copy(source: Run, fitted: Fitted, to: object, schema: str | None, model: str, replace_it: bool) -> None:
     catalog.check_name(model)
     if to is None or to == ":memory:":
         raise UsageError("--to needs a database that lasts: a file, a URL or an open connection")
     with ExitStack() as stack:
         target = _target(stack, source, to)
-        if target is not source:
-            stack.enter_context(target.verb(source.transcript))
-        usual_schema = to.schema if isinstance(to, Engine) else None
+        usual_schema = to.schema if isinstance(to, Connection) else None
         stack.enter_context(target.storing_in(schema or usual_schema))
         writing.check_free(target, model, replace_it)
         tables = {}
@@ -36,30 +31,28 @@ def copy(
         writing.store(target, model, replace(fitted, tables=tables), replace_it)
 
 
-def _target(stack: ExitStack, source: Engine, to: object) -> Engine:
+def _target(stack: ExitStack, source: Run, to: object) -> Run:
     if _is_same(source, to):
         return source
-    if isinstance(to, Engine):
-        return to
-    read_only = source.transcript is not None
-    opened = open_engine(to, schema=None, read_only=read_only, threads=None, memory_limit=None)
-    return stack.enter_context(closing(opened))
+    if not isinstance(to, Connection):
+        to = stack.enter_context(closing(open_connection(to, read_only=source.transcript is not None)))
+    return stack.enter_context(to.run(source.transcript))
 
 
-def _is_same(source: Engine, to: object) -> bool:
+def _is_same(source: Run, to: object) -> bool:
     """A connection cannot stream rows into itself, and a process can open a DuckDB file only one way."""
-    if isinstance(source, DuckDBEngine) and source.path and isinstance(to, str | os.PathLike):
-        return Path(to).expanduser().resolve() == source.path.resolve()
-    return getattr(to, "connection", to) is getattr(source, "connection", source)
+    if source.connection.path and isinstance(to, str | os.PathLike):
+        return Path(to).expanduser().resolve() == source.connection.path.resolve()
+    return getattr(to, "native", to) is source.connection.native
 
 
-def _carried(source: Engine, table: Table, target: Engine) -> Table:
+def _carried(source: Run, table: Table, target: Run) -> Table:
     everything = query(step("engine/all", table=table))
     if target is source:
         return source.save(everything)
     uuids = uuid_columns(source, table)
     if source.transcript is not None:
-        # A rehearsal needs only the columns.
+        # A dry run needs only the columns.
         no_rows = source.stream(query(step("engine/all", table=table, limit=0))).read_all()
         return target.load(no_rows.to_reader())
     loaded = target.load(source.stream(everything))

@@ -1,16 +1,13 @@
 """Writes a model as one SQL script: its tables, their rows, and the routines that score with them."""
 
-import json
-import re
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import replace
 
-from sqlfce._engines import Engine, dialect_named
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines import Run, dialect_named, embedded
 from sqlfce._engines.transfer import portable_type, spelled
+from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted
-from sqlfce._moving.tables import rebuilt_tables, uuid_columns
+from sqlfce._moving.tables import uuid_columns
 from sqlfce._output import PathLike, checked_path, refuse_overwriting, whole_file
 from sqlfce._routines import routines_for
 from sqlfce._sql import Dialect, Name, Query, Sql, Table, query, step
@@ -23,53 +20,56 @@ _LITERAL_TYPES = ("SMALLINT", "INTEGER", "BIGINT", "DOUBLE", "REAL", "BOOLEAN", 
 
 
 def export(
-    engine: Engine,
+    run: Run,
     model: str,
     fitted: Fitted,
     dialect_name: str | None,
     out: PathLike | None,
     replace_it: bool,
 ) -> str | None:
-    dialect = engine.dialect if dialect_name is None else dialect_named(dialect_name)
+    dialect = run.dialect if dialect_name is None else dialect_named(dialect_name)
     path = None if out is None else checked_path(out, replace_it)
-    if path is not None and isinstance(engine, DuckDBEngine) and engine.path is not None:
-        refuse_overwriting(path, [engine.path])
-    script = _script(engine, model, fitted, dialect)
-    if path is None or engine.transcript is not None:
+    if path is not None and run.connection.path is not None:
+        refuse_overwriting(path, [run.connection.path])
+    script = _script(run, model, fitted, dialect)
+    if path is None or run.transcript is not None:
         return "".join(script)
     with whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         file.writelines(script)
     return None
 
 
-def _script(engine: Engine, model: str, fitted: Fitted, dialect: Dialect) -> Iterator[str]:
-    parts = writing.contents(engine.dialect, fitted)
+def _script(run: Run, model: str, fitted: Fitted, dialect: Dialect) -> Iterator[str]:
+    parts = writing.contents(run.dialect, fitted)
     tables = {part: Table(catalog.table_name(model, part)) for part in parts}
     routines = routines_for(dialect)
     arrived = replace(fitted, tables=tables)
-    scoring, rebuilt = routines.create(model, (), arrived), rebuilt_tables(arrived)
-    about = {"fitted": fitted, "model": model, "dialect": dialect.name, "said": _commented}
+    scoring, rebuilt = (
+        routines.create(model, (), arrived),
+        method_named(fitted.method).rebuilt_tables(arrived),
+    )
+    about = {"fitted": fitted, "model": model, "dialect": dialect.name}
     yield render(dialect, "moving/opening", {**about, "routines": routines.names(model)}) + "\n\n"
     # The header goes last: an engine without transactions has no model until all else is there.
     header = parts.pop(catalog.HEADER)
     parts = {part: rows for part, rows in parts.items() if part not in rebuilt}
     for done, (part, rows) in enumerate(parts.items()):
-        engine.progress("Exporting", done, len(parts))
-        uuids = uuid_columns(engine, fitted.tables[part]) if part in fitted.tables else []
-        yield from _table(engine, rows, uuids, dialect, part, tables[part])
+        run.progress("Exporting", done, len(parts))
+        uuids = uuid_columns(run, fitted.tables[part]) if part in fitted.tables else []
+        yield from _table(run, rows, uuids, dialect, part, tables[part])
     for part, rows in rebuilt.items():
         creation = {"kind": Sql("TABLE"), "table": tables[part], "select": rows.sql(dialect)}
         yield render(dialect, "engine/create", creation) + ";\n\n"
-    yield from _table(engine, header, [], dialect, catalog.HEADER, tables[catalog.HEADER])
+    yield from _table(run, header, [], dialect, catalog.HEADER, tables[catalog.HEADER])
     yield render(dialect, "moving/closing", {**about, "statements": scoring}) + "\n"
 
 
 def _table(
-    engine: Engine, rows: Query, uuids: list[str], dialect: Dialect, part: str, table: Table
+    run: Run, rows: Query, uuids: list[str], dialect: Dialect, part: str, table: Table
 ) -> Iterator[str]:
     """By way of a local DuckDB, which knows the types of any engine's rows and prints their values."""
-    with engine.scratch(), closing(DuckDBEngine()) as local, local.verb():
-        loaded = local.load(engine.stream(rows))
+    with run.scratch(), embedded() as local:
+        loaded = local.load(run.stream(rows))
         portable = {c.name: "UUID" if c.name in uuids else portable_type(c) for c in local.columns(loaded)}
         types = {Name(name): spelled(dialect, kind) for name, kind in portable.items()}
         yield render(dialect, "moving/table", {"part": part, "table": table, "types": types}) + ";\n\n"
@@ -88,9 +88,3 @@ def _literals(dialect: Dialect, values: list[object], cast: Sql | None) -> list[
     if cast is not None:
         return [render(dialect, "moving/cast", {"text": value, "type": cast}) for value in values]
     return [str(value) if type(value) is int else dialect.quote(value) for value in values]
-
-
-def _commented(text: str) -> Sql:
-    """Users' text for a comment: on one line, with nothing that a client or Spark would act on."""
-    quoted = json.dumps(text, ensure_ascii=not text.isprintable())
-    return Sql(re.sub(r"[;'`$]|/(?=\*)", lambda found: f"\\u{ord(found[0]):04x}", quoted))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._reading.grid import Field, Grid
 from sqlfce._sql import Step, query, step
 
@@ -35,7 +35,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class Census:
-    engine: Engine
+    run: Run
     grid: Grid
     date_format: str | None
     limit: int | None = None  # look at the first rows only
@@ -80,4 +80,4 @@ class Census:
             "read/filled_cells", table=self.grid.table, cells=cells, limit=self.limit, numbered=numbered
         )
         forms = step("read/forms", date_format=self.date_format, thorough=thorough)
-        return self.engine.rows(query(filled, forms, last))
+        return self.run.rows(query(filled, forms, last))

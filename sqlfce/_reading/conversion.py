@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import duckdb
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error, warn
 from sqlfce._reading.census import Census
 from sqlfce._reading.grid import Field, Grid
@@ -21,18 +21,16 @@ _SAMPLE_SHARE = 1.25 * (1 - NEARLY_ALL)
 _MISFIT = "a cell does not fit the type guessed from the first rows"
 
 
-def typed_table(engine: Engine, grid: Grid, request: Request) -> Table:
+def typed_table(run: Run, grid: Grid, request: Request) -> Table:
     fields = [field for field in grid.fields if not field.nested and request.expected(field.name) != "text"]
-    if fields and grid.about_rows > FEW_ROWS and (table := _in_one_pass(engine, grid, fields, request)):
+    if fields and grid.about_rows > FEW_ROWS and (table := _in_one_pass(run, grid, fields, request)):
         return table
-    return engine.save(typed(grid, readings_of(engine, grid, fields, request), request))
+    return run.save(typed(grid, readings_of(run, grid, fields, request), request))
 
 
-def readings_of(
-    engine: Engine, grid: Grid, fields: Sequence[Field], request: Request
-) -> dict[Field, Reading]:
+def readings_of(run: Run, grid: Grid, fields: Sequence[Field], request: Request) -> dict[Field, Reading]:
     """Decided on every row."""
-    census = Census(engine, grid, request.options.date_format)
+    census = Census(run, grid, request.options.date_format)
     judge = Judge(census, census.tallies(fields), request)
     readings = {field: judge.reading(field) for field in fields}
     if judge.warnings:
@@ -57,14 +55,14 @@ def typed(grid: Grid, readings: Mapping[Field, Reading], request: Request, guess
     )
 
 
-def _in_one_pass(engine: Engine, grid: Grid, fields: Sequence[Field], request: Request) -> Table | None:
+def _in_one_pass(run: Run, grid: Grid, fields: Sequence[Field], request: Request) -> Table | None:
     """Guess the types from the first rows and check each cell on the way in; None if that does not work.
 
     The values are those that looking at every row first would give.
     """
     if request.options.date_format:
         return None
-    census = Census(engine, grid, None, limit=max(min(_SAMPLE_CELLS // len(fields), FEW_ROWS // 2), 100))
+    census = Census(run, grid, None, limit=max(min(_SAMPLE_CELLS // len(fields), FEW_ROWS // 2), 100))
     judge = Judge(census, census.tallies(fields), request)
     try:
         readings = {field: judge.reading(field) for field in fields}
@@ -73,20 +71,20 @@ def _in_one_pass(engine: Engine, grid: Grid, fields: Sequence[Field], request: R
     if not all(judge.can_check(field, reading) for field, reading in readings.items()):
         return None
     try:
-        table = engine.save(typed(grid, readings, request, guessed=True))
-        rows = engine.count(table)
+        table = run.save(typed(grid, readings, request, guessed=True))
+        rows = run.count(table)
     except duckdb.InvalidInputException as error:
         if _MISFIT in str(error):
             return None
         raise
     texts = [field for field in fields if readings[field] is TEXT and request.discovers(field.name)]
     loaded = [replace(field, cell=Name(field.name)) for field in texts]
-    _look_for_strays(engine, replace(grid, table=table, fields=loaded), rows, request)
+    _look_for_strays(run, replace(grid, table=table, fields=loaded), rows, request)
     return table
 
 
-def _look_for_strays(engine: Engine, grid: Grid, rows: int, request: Request) -> None:
+def _look_for_strays(run: Run, grid: Grid, rows: int, request: Request) -> None:
     """Words in the first rows make a column text, but may be strays among the numbers that follow."""
-    sample = Census(engine, grid, None, limit=int(_SAMPLE_SHARE * rows) + 1).tallies(grid.fields)
+    sample = Census(run, grid, None, limit=int(_SAMPLE_SHARE * rows) + 1).tallies(grid.fields)
     unsettled = [field for field in grid.fields if words_in(sample[field]) <= (1 - NEARLY_ALL) * rows]
-    readings_of(engine, grid, unsettled, request)
+    readings_of(run, grid, unsettled, request)

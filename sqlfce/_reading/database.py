@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._reading.source import Source
 from sqlfce._sql import Sql, Table, query, step
@@ -28,9 +28,9 @@ def is_statement(text: str) -> bool:
     return bool(_QUERY_START.match(code) or _WRITE_START.match(code))
 
 
-def open_select(engine: Engine, text: str) -> Source:
+def open_select(run: Run, text: str) -> Source:
     """The rows are copied, since a query may give other rows or another order when it is run again."""
-    code = _code(text, _QUOTED_IN_SPARK if engine.dialect.name == "spark" else _QUOTED).rstrip("; \t\r\n")
+    code = _code(text, _QUOTED_IN_SPARK if run.dialect.backslash_escapes else _QUOTED).rstrip("; \t\r\n")
     if not _QUERY_START.match(code) or ";" in code or _NESTED_WRITE.search(code):
         raise Error("data given as SQL must be one SELECT that only reads; run other statements beforehand")
     depths = list(
@@ -38,8 +38,8 @@ def open_select(engine: Engine, text: str) -> Source:
     )
     if min(depths) < 0 or depths[-1] or re.search("['\"`]", code):
         raise Error("the query's brackets or quotes do not pair up; check its text")
-    table = engine.save(query(step("read/select", named="selected", select=Sql(text[: len(code)]))))
-    return Source(table, engine.columns(table), "the query")
+    table = run.save(query(step("read/select", named="selected", select=Sql(text[: len(code)]))))
+    return Source(table, run.columns(table), "the query")
 
 
 def _code(text: str, quoted: str) -> str:
@@ -55,21 +55,21 @@ def _code(text: str, quoted: str) -> str:
     return "".join(pieces) + text[at:]
 
 
-def open_table(engine: Engine, text: str) -> Source | None:
+def open_table(run: Run, text: str) -> Source | None:
     for table in _readings(text):
-        relations = engine.relations(table.qualifiers)
+        relations = run.relations(table.qualifiers)
         loose = [name for name in relations if name.lower() == table.name.lower()]
         if table.name in loose or len(loose) == 1:
             name = table.name if table.name in loose else loose[0]
-            return open_relation(engine, Table(name, table.qualifiers), relations[name])
+            return open_relation(run, Table(name, table.qualifiers), relations[name])
     return None
 
 
-def open_relation(engine: Engine, table: Table, kind: str) -> Source:
+def open_relation(run: Run, table: Table, kind: str) -> Source:
     label = f"{kind.lower()} {str(table)!r}"
     if kind == "VIEW":
-        table = engine.save(query(step("engine/all", named="viewed", table=table)))
-    return Source(table, engine.columns(table), label)
+        table = run.save(query(step("engine/all", named="viewed", table=table)))
+    return Source(table, run.columns(table), label)
 
 
 def _readings(text: str) -> list[Table]:

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._reading.files import File, reported, scratch_file
 from sqlfce._reading.grid import Grid
 from sqlfce._reading.header import HEAD_LINES, Header, extent, find_header, header_fields, numbers_in
 from sqlfce._reading.lines import Record, lines, not_utf8, records
 from sqlfce._reading.request import Request
-from sqlfce._sql import Sql, query, step
+from sqlfce._sql import Ref, query, step
 
 _DELIMITERS = ",;\t|"
 # DuckDB holds several buffers of twice this size. A longer line sends the file to the careful reader.
@@ -61,7 +61,7 @@ class _Layout:
         )
 
 
-def csv_grid(engine: Engine, file: File, request: Request, careful: bool) -> Grid:
+def csv_grid(run: Run, file: File, request: Request, careful: bool) -> Grid:
     """With `careful`, every row is checked first: slower, but it names faults and forgives untidiness."""
     head = _head(file, request.options.skip or 0)
     layout = _layout(file, head, request)
@@ -76,7 +76,7 @@ def csv_grid(engine: Engine, file: File, request: Request, careful: bool) -> Gri
     in_training = layout.header.hits and request.categorical and not numbers_in(header.cells)
     unrepeatable = header.cells if in_training else None
     if careful or not _is_regular(layout, head):
-        reading = _tidy_copy(engine, layout, unrepeatable)
+        reading = _tidy_copy(run, layout, unrepeatable)
         unrepeatable = None
     else:
         reading = {
@@ -89,10 +89,10 @@ def csv_grid(engine: Engine, file: File, request: Request, careful: bool) -> Gri
         }
     rows = query(
         step("read/csv", cells=cells, **reading),
-        step("read/filled_rows", table=Sql("csv"), cells=cells, header=unrepeatable),
+        step("read/filled_rows", table=Ref("csv"), cells=cells, header=unrepeatable),
     )
     about_rows = file.path.stat().st_size * len(head) // sum(len(line) for _, line in head)
-    return Grid(engine.view(rows), fields, file.label, layout.locate, about_rows, layout.delimiter)
+    return Grid(run.view(rows), fields, file.label, layout.locate, about_rows, layout.delimiter)
 
 
 def _head(file: File, skip: int) -> list[tuple[int, str]]:
@@ -171,8 +171,8 @@ def _would_be_misread(layout: _Layout) -> bool:
     return False
 
 
-def _tidy_copy(engine: Engine, layout: _Layout, unrepeatable: list[str] | None) -> dict[str, Any]:
-    path, width, longest = scratch_file(engine), len(layout.header.record.cells), 0
+def _tidy_copy(run: Run, layout: _Layout, unrepeatable: list[str] | None) -> dict[str, Any]:
+    path, width, longest = scratch_file(run), len(layout.header.record.cells), 0
     with reported(layout.file.label), path.open("wb") as copy:
         for record in layout.rows():
             if not layout.fits(record):

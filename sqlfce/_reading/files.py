@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any, Literal
 from urllib.parse import unquote
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._reading.source import folded
 
@@ -112,30 +112,30 @@ def _start(path: Path, label: str) -> bytes:
         return stream.read(4096)
 
 
-def scratch_file(engine: Engine) -> Path:
+def scratch_file(run: Run) -> Path:
     """A file that lasts as long as the verb's scratch tables."""
     handle, name = tempfile.mkstemp(prefix="sqlfce_")
     os.close(handle)
-    engine.scratch_name("file", lambda _: os.unlink(name))
+    run.defer(lambda: os.unlink(name))
     return Path(name)
 
 
-def _copy(engine: Engine, stream: IO[Any] | gzip.GzipFile) -> Path:
-    path = scratch_file(engine)
+def _copy(run: Run, stream: IO[Any] | gzip.GzipFile) -> Path:
+    path = scratch_file(run)
     with path.open("wb") as copy:
         shutil.copyfileobj(stream, copy)
     return path
 
 
-def standard_input(engine: Engine) -> File:
+def standard_input(run: Run) -> File:
     if not hasattr(sys.stdin, "buffer") or sys.stdin.isatty():
         raise Error("nothing is piped to standard input; pipe the data in, or name a file in place of '-'")
     with reported("standard input"):
-        path = _copy(engine, sys.stdin.buffer)
-    return _identified(engine, File(path, "standard input", "csv", {}), None)
+        path = _copy(run, sys.stdin.buffer)
+    return _identified(run, File(path, "standard input", "csv", {}), None)
 
 
-def identify(engine: Engine, path: Path, given: str, names: Collection[str], null: Collection[str]) -> File:
+def identify(run: Run, path: Path, given: str, names: Collection[str], null: Collection[str]) -> File:
     """Folders named key=value make columns if they lie below what the user gave, or are in `names`."""
     parts = Path(os.path.expanduser(given)).parts
     fixed = len(parts) if os.path.exists(Path(*parts)) else _before_wildcard(parts)
@@ -148,19 +148,19 @@ def identify(engine: Engine, path: Path, given: str, names: Collection[str], nul
     # A pipe can be read only once, and DuckDB cannot be given every name that a file can have.
     if not path.is_file() or re.search(r"[\\\ud800-\udfff]", str(path.absolute())):
         with reported(file.label), path.open("rb") as stream:
-            file = replace(file, path=_copy(engine, stream))
-    return _identified(engine, file, _suffix_format(path))
+            file = replace(file, path=_copy(run, stream))
+    return _identified(run, file, _suffix_format(path))
 
 
 def _before_wildcard(parts: Sequence[str]) -> int:
     return next((depth for depth, part in enumerate(parts) if _WILDCARD.search(part)), len(parts))
 
 
-def _identified(engine: Engine, file: File, by_suffix: Format | None) -> File:
+def _identified(run: Run, file: File, by_suffix: Format | None) -> File:
     start = _start(file.path, file.label)
     if start.startswith(b"\x1f\x8b"):
         with reported(file.label), gzip.open(file.path) as stream:
-            file = replace(file, path=_copy(engine, stream))
+            file = replace(file, path=_copy(run, stream))
         start = _start(file.path, file.label)
     if not start:
         raise Error(f"{file.label} is empty; check the step that wrote it")

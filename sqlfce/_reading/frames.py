@@ -2,22 +2,22 @@
 
 from typing import Any
 
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines import LocalRun
 from sqlfce._errors import Error, UsageError
 from sqlfce._reading.files import reported, scratch_file
 from sqlfce._reading.source import Source, refuse_duplicates
 from sqlfce._sql import Table
 
 
-def open_frame(engine: DuckDBEngine, data: Any, label: str = "the data") -> Source:
+def open_frame(run: LocalRun, data: Any, label: str = "the data") -> Source:
     packages = {base.__module__.partition(".")[0].lstrip("_") for base in type(data).__mro__}
     if "pandas" in packages and hasattr(data, "columns"):
-        table = _pandas(engine, data, label)
+        table = _pandas(run, data, label)
     elif "duckdb" in packages and hasattr(data, "columns"):
-        table = _relation(engine, data, label)
+        table = _relation(run, data, label)
     else:
-        table = _arrow(engine, data.collect() if type(data).__name__ == "LazyFrame" else data, label)
-    return Source(table, engine.columns(table), label)
+        table = _arrow(run, data.collect() if type(data).__name__ == "LazyFrame" else data, label)
+    return Source(table, run.columns(table), label)
 
 
 def _check_names(names: list[str], label: str) -> None:
@@ -26,7 +26,7 @@ def _check_names(names: list[str], label: str) -> None:
     refuse_duplicates(names, label)
 
 
-def _pandas(engine: DuckDBEngine, frame: Any, label: str) -> Table:
+def _pandas(run: LocalRun, frame: Any, label: str) -> Table:
     """Through Arrow, which looks at every value of an object column where DuckDB looks at a sample."""
     import pyarrow
 
@@ -43,10 +43,10 @@ def _pandas(engine: DuckDBEngine, frame: Any, label: str) -> Table:
         if array is None or isinstance(array.type, pyarrow.ExtensionType):
             array = pyarrow.array(column.astype("string"), from_pandas=True)
         arrays.append(array)
-    return _registered(engine, pyarrow.table(arrays, names=names))
+    return _registered(run, pyarrow.table(arrays, names=names))
 
 
-def _registered(engine: DuckDBEngine, table: Any) -> Table:
+def _registered(run: LocalRun, table: Any) -> Table:
     import pyarrow
 
     # DuckDB has no 16-bit float, and Arrow cannot apply DuckDB's filters to a string view.
@@ -55,29 +55,29 @@ def _registered(engine: DuckDBEngine, table: Any) -> Table:
         for old, new in substitutes.items():
             if field.type == old:
                 table = table.set_column(index, field.name, table[index].cast(new))
-    return engine.register(table)
+    return run.register(table)
 
 
-def _relation(engine: DuckDBEngine, relation: Any, label: str) -> Table:
+def _relation(run: LocalRun, relation: Any, label: str) -> Table:
     """By way of a file: the relation may belong to this connection, which cannot stream into itself."""
     import pyarrow
 
     _check_names(relation.columns, label)
-    path, rows = scratch_file(engine), pyarrow.RecordBatchReader.from_stream(relation)
+    path, rows = scratch_file(run), pyarrow.RecordBatchReader.from_stream(relation)
     with reported(label), pyarrow.ipc.new_stream(str(path), rows.schema) as writer:
         for batch in rows:
             writer.write_batch(batch)
     with pyarrow.OSFile(str(path)) as stream:
-        return engine.load(pyarrow.ipc.open_stream(stream))
+        return run.load(pyarrow.ipc.open_stream(stream))
 
 
-def _arrow(engine: DuckDBEngine, data: Any, label: str) -> Table:
+def _arrow(run: LocalRun, data: Any, label: str) -> Table:
     import pyarrow
 
     if type(data).__module__.startswith("pyarrow._dataset"):
         if hasattr(data, "scanner"):
             _check_names(data.schema.names, label)
-            return engine.register(data)
+            return run.register(data)
         data = data.to_reader()
     try:
         reader = pyarrow.RecordBatchReader.from_stream(data)
@@ -88,5 +88,5 @@ def _arrow(engine: DuckDBEngine, data: Any, label: str) -> Table:
         ) from None
     _check_names(reader.schema.names, label)
     if hasattr(data, "shape"):
-        return _registered(engine, reader.read_all())
-    return engine.load(reader)
+        return _registered(run, reader.read_all())
+    return run.load(reader)

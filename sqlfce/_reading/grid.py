@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._reading.files import File
 from sqlfce._reading.request import Request
@@ -83,7 +83,7 @@ def refuse_lacking(files: Sequence[File], names: Sequence[Sequence[str]], reques
             )
 
 
-def stacked(engine: Engine, parts: Sequence[tuple[Grid, Sequence[File]]]) -> tuple[Table, list[Field]]:
+def stacked(run: Run, parts: Sequence[tuple[Grid, Sequence[File]]]) -> tuple[Table, list[Field]]:
     """The grids one below the other, matched by column name, with their files' partitions as columns."""
     by_name = [{folded(field.name): field for field in grid.fields} for grid, _ in parts]
     partitions = [
@@ -118,6 +118,4 @@ def stacked(engine: Engine, parts: Sequence[tuple[Grid, Sequence[File]]]) -> tup
             else:
                 row.append(Origin())
     tables = [(grid.table, row) for (grid, _), row in zip(parts, origins, strict=True)]
-    return engine.view(
-        query(step("read/stack", parts=tables, cells=[field.cell for field in fields]))
-    ), fields
+    return run.view(query(step("read/stack", parts=tables, cells=[field.cell for field in fields]))), fields

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._reading.grid import Field, Grid, cell_names, refuse_too_wide
 from sqlfce._reading.lines import Record
@@ -98,13 +98,13 @@ def _by_position(position: int) -> str:
     return f"column{position}"
 
 
-def all_named(engine: Engine, grid: Grid, request: Request) -> Grid:
+def all_named(run: Run, grid: Grid, request: Request) -> Grid:
     """Drops the columns with neither name nor values, and names by position the others that have no name."""
     unnamed = [field for field in grid.fields if not field.name]
     if not unnamed:
         return grid
     counting = step("read/filled_counts", cells=[field.cell for field in unnamed])
-    rows, *counts = engine.rows(query(step("engine/numbered", table=grid.table), counting))[0]
+    rows, *counts = run.rows(query(step("engine/numbered", table=grid.table), counting))[0]
     filled = dict(zip(unnamed, zip(counts[::2], counts[1::2], strict=True), strict=True))
     last_named = extent([field.name for field in grid.fields])
     fields = []

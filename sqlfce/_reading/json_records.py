@@ -4,7 +4,7 @@ import itertools
 import json
 from dataclasses import replace
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._reading.files import File, reported
 from sqlfce._reading.grid import Field, Grid, cell_names, refuse_too_wide
@@ -16,12 +16,12 @@ from sqlfce._sql import query, step
 _SHAPE = "give one object a row, as JSON Lines or in an array"
 
 
-def json_grid(engine: Engine, file: File, request: Request, careful: bool) -> Grid:
+def json_grid(run: Run, file: File, request: Request, careful: bool) -> Grid:
     """With `careful`, the file is first searched for a fault to name."""
     with reported(file.label), file.path.open("rb") as stream:
         start = stream.read(2**16)
     if start.startswith(b"\xef\xbb\xbf"):
-        return json_grid(engine, in_utf8(engine, file, "utf-8-sig"), request, careful)
+        return json_grid(run, in_utf8(run, file, "utf-8-sig"), request, careful)
     if not start.strip():
         raise Error(f"{file.label} is empty; check the step that wrote it")
     is_array = start.lstrip().startswith(b"[")
@@ -37,7 +37,7 @@ def json_grid(engine: Engine, file: File, request: Request, careful: bool) -> Gr
     # Once each line is known to be one value, "unstructured" is safe, and takes any line ends.
     layout = "array" if is_array else "newline_delimited" if by_line and not careful else "unstructured"
     records = step("read/json_records", path=file.pattern, layout=layout, line_bytes=MAX_LINE_BYTES)
-    keys = engine.rows(
+    keys = run.rows(
         query(records, step("read/json_shapes", line_bytes=MAX_LINE_BYTES), step("read/json_keys"))
     )
     for key, _, row in keys:
@@ -58,8 +58,8 @@ def json_grid(engine: Engine, file: File, request: Request, careful: bool) -> Gr
     if all(field.nested for field in fields):
         raise Error(f"{file.label} holds only nested values, such as {fields[0].name!r}; {_SHAPE}")
     pointers = ["/" + key.replace("~", "~0").replace("/", "~1") for key, _, _ in keys]
-    table = engine.save(query(records, step("read/json_cells", fields=fields, pointers=pointers)))
-    return Grid(table, fields, file.label, locate, engine.count(table))
+    table = run.save(query(records, step("read/json_cells", fields=fields, pointers=pointers)))
+    return Grid(table, fields, file.label, locate, run.count(table))
 
 
 def _field(field: Field, types: set[str]) -> Field:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._reading.files import File, reported, scratch_file
 
@@ -31,10 +31,10 @@ class Record(NamedTuple):
         return not self.fault and not "".join(self.cells).strip()
 
 
-def in_utf8(engine: Engine, file: File, encoding: str | None) -> File:
+def in_utf8(run: Run, file: File, encoding: str | None) -> File:
     if encoding is None:
         return file
-    copy = scratch_file(engine)
+    copy = scratch_file(run)
     try:
         with (
             reported(file.label),

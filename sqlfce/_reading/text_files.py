@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import duckdb
 
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines import LocalRun
 from sqlfce._errors import Error
 from sqlfce._reading.conversion import typed_table
 from sqlfce._reading.delimited import csv_grid
@@ -22,40 +22,40 @@ from sqlfce._sql import query, step
 _REFUSALS = (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.NotImplementedException)
 
 
-def open_text_files(engine: DuckDBEngine, files: Sequence[File], label: str, request: Request) -> Source:
+def open_text_files(run: LocalRun, files: Sequence[File], label: str, request: Request) -> Source:
     files = [
-        file if file.format == "xlsx" else in_utf8(engine, file, request.options.encoding) for file in files
+        file if file.format == "xlsx" else in_utf8(run, file, request.options.encoding) for file in files
     ]
     try:
-        return _open(engine, files, label, request, careful=False)
+        return _open(run, files, label, request, careful=False)
     except _REFUSALS:
         pass
     try:
-        return _open(engine, files, label, request, careful=True)
+        return _open(run, files, label, request, careful=True)
     except _REFUSALS as error:
         raise Error(f"cannot read {label}: {str(error).splitlines()[0]}") from error
 
 
-def _open(engine: DuckDBEngine, files: Sequence[File], label: str, request: Request, careful: bool) -> Source:
-    grids = [all_named(engine, _grid(engine, file, request, careful), request) for file in files]
+def _open(run: LocalRun, files: Sequence[File], label: str, request: Request, careful: bool) -> Source:
+    grids = [all_named(run, _grid(run, file, request, careful), request) for file in files]
     grid = grids[0]
     if len(files) > 1 or files[0].partitions:
         refuse_lacking(files, [[field.name for field in grid.fields] for grid in grids], request)
-        table, fields = stacked(engine, [(grid, [file]) for grid, file in zip(grids, files, strict=True)])
+        table, fields = stacked(run, [(grid, [file]) for grid, file in zip(grids, files, strict=True)])
         grid = replace(grid, table=table, fields=fields)
     if len(files) > 1:
-        sizes = [engine.count(grid.table) for grid in grids]
+        sizes = [run.count(grid.table) for grid in grids]
         locate = place_in_files(files, sizes, lambda index, row: grids[index].locate(row))
         grid = replace(grid, label=label, locate=locate, about_rows=sum(sizes))
     if words := request.options.null:
         cells = [field.cell for field in grid.fields if not field.nested]
         nulled = step("read/null_words", table=grid.table, cells=cells, words=words)
-        grid = replace(grid, table=engine.view(query(nulled)))
-    table = typed_table(engine, grid, request)
-    return Source(table, engine.columns(table), grid.label, locate=grid.locate)
+        grid = replace(grid, table=run.view(query(nulled)))
+    table = typed_table(run, grid, request)
+    return Source(table, run.columns(table), grid.label, locate=grid.locate)
 
 
-def _grid(engine: DuckDBEngine, file: File, request: Request, careful: bool) -> Grid:
+def _grid(run: LocalRun, file: File, request: Request, careful: bool) -> Grid:
     if file.format == "xlsx":
-        return sheet_grid(engine, file, request)
-    return (json_grid if file.format == "json" else csv_grid)(engine, file, request, careful)
+        return sheet_grid(run, file, request)
+    return (json_grid if file.format == "json" else csv_grid)(run, file, request, careful)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines import LocalRun
 from sqlfce._errors import Error, listing, require, suggestion, warn
 from sqlfce._reading.files import File, reported
 from sqlfce._reading.grid import Grid
@@ -14,7 +14,7 @@ from sqlfce._reading.header import HEAD_LINES, Header, find_header, header_field
 from sqlfce._reading.lines import Record
 from sqlfce._reading.request import Request
 from sqlfce._reading.source import folded
-from sqlfce._sql import Sql, query, step
+from sqlfce._sql import Ref, query, step
 
 _ERROR_CELLS = {
     "Div0": "#DIV/0!",
@@ -26,12 +26,12 @@ _ERROR_CELLS = {
 }
 
 
-def sheet_grid(engine: DuckDBEngine, file: File, request: Request) -> Grid:
+def sheet_grid(run: LocalRun, file: File, request: Request) -> Grid:
     fastexcel = require("fastexcel", "excel")
     try:
         with reported(file.label):
             workbook = fastexcel.read_excel(file.path.read_bytes())
-        return _grid(engine, file, workbook, request)
+        return _grid(run, file, workbook, request)
     except fastexcel.FastExcelError as error:
         cause = str(error).splitlines()[0]
         raise Error(
@@ -39,7 +39,7 @@ def sheet_grid(engine: DuckDBEngine, file: File, request: Request) -> Grid:
         ) from None
 
 
-def _grid(engine: DuckDBEngine, file: File, workbook: Any, request: Request) -> Grid:
+def _grid(run: LocalRun, file: File, workbook: Any, request: Request) -> Grid:
     import pyarrow
     import pyarrow.compute as compute
 
@@ -58,15 +58,15 @@ def _grid(engine: DuckDBEngine, file: File, workbook: Any, request: Request) -> 
         fields[index] = replace(field, stored_numbers=bool(fractions))
     cells = [field.cell for field in fields]
     rows = query(
-        step("read/sheet", table=engine.register(pyarrow.table(columns)), cells=cells),
-        step("read/filled_rows", table=Sql("sheet"), cells=cells, header=None),
+        step("read/sheet", table=run.register(pyarrow.table(columns)), cells=cells),
+        step("read/filled_rows", table=Ref("sheet"), cells=cells, header=None),
     )
 
     def locate(row: int) -> str:
         filled = (record for record in _records(texts, above) if not record.blank)
         return f"row {next(itertools.islice(filled, row - 1, None)).line}"
 
-    return Grid(engine.save(rows), fields, label, locate, texts.num_rows)
+    return Grid(run.save(rows), fields, label, locate, texts.num_rows)
 
 
 def _load(workbook: Any, sheet: str, kind: str) -> Any:

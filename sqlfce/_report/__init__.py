@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import UsageError, require
 from sqlfce._methods.fitted import Fitted
 from sqlfce._output import PathLike, checked_path, refuse_overwriting, whole_file
@@ -15,7 +15,7 @@ from sqlfce._scoring.batches import open_input
 
 
 def write_report(
-    engine: Engine,
+    run: Run,
     fitted: Fitted,
     model: str,
     data: object,
@@ -30,16 +30,16 @@ def write_report(
     require("matplotlib", "report")
     answers = None
     if data is not None:
-        given = open_input(engine, fitted, data, reading, labelled=None)
+        given = open_input(run, fitted, data, reading, labelled=None)
         refuse_overwriting(path, given.source.files)
-        answers = answers_on(engine, fitted, given)
-    engine.progress("Describing the model", 0, 0)
-    tree, worth = tree_of(engine, fitted), worth_of_attributes(engine, fitted)
-    engine.end_rehearsal()
+        answers = answers_on(run, fitted, given)
+    run.progress("Describing the model", 0, 0)
+    tree, worth = tree_of(run, fitted), worth_of_attributes(run, fitted)
+    run.end_dry_run()
 
     from sqlfce._report.page import render
 
-    engine.progress("Drawing", 0, 0)
+    run.progress("Drawing", 0, 0)
     page = render(model, fitted, worth, tree, answers)
     with whole_file(path) as partial:
         partial.write_text(page, encoding="utf-8")

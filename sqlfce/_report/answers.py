@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._evaluation.results import Evaluation
 from sqlfce._evaluation.verbs import drift, evaluation_of, labelled_answers
@@ -33,17 +33,17 @@ class Answers:
     doubts: Sequence[Doubt]
 
 
-def answers_on(engine: Engine, fitted: Fitted, given: Input) -> Answers:
-    batches = batches_for(engine, fitted, given)
+def answers_on(run: Run, fitted: Fitted, given: Input) -> Answers:
+    batches = batches_for(run, fitted, given)
     if not batches.row_count:
         raise Error(f"{given.source.label} has no rows; leave DATA out for a page about the model alone")
     scored = batches.scored()
-    engine.progress("Measuring", 0, 0)
+    run.progress("Measuring", 0, 0)
     evaluation, judged = None, scored
-    if given.class_cell and engine.count(labelled := labelled_answers(engine, fitted, given, scored)):
-        evaluation, judged = evaluation_of(engine, fitted, given, labelled), labelled
-    by_jdcn, by_margin = bands_of(engine, fitted, judged, labelled=evaluation is not None)
-    predicted = engine.rows(query(step("report/predicted"), scored=scored))
+    if given.class_cell and run.count(labelled := labelled_answers(run, fitted, given, scored)):
+        evaluation, judged = evaluation_of(run, fitted, given, labelled), labelled
+    by_jdcn, by_margin = bands_of(run, fitted, judged, labelled=evaluation is not None)
+    predicted = run.rows(query(step("report/predicted"), scored=scored))
     _, _, tied, missing, unseen, outside = map(sum, zip(*predicted, strict=True))
     return Answers(
         source=_name_of(given.source),
@@ -56,8 +56,8 @@ def answers_on(engine: Engine, fitted: Fitted, given: Input) -> Answers:
         evaluation=evaluation,
         by_jdcn=by_jdcn,
         by_margin=by_margin,
-        drift=engine.stream(drift(engine, fitted, given)).read_all().to_pylist(),
-        doubts=least_certain(engine, fitted, given, scored),
+        drift=run.stream(drift(run, fitted, given)).read_all().to_pylist(),
+        doubts=least_certain(run, fitted, given, scored),
     )
 
 

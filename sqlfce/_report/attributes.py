@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._methods import importances, method_named
 from sqlfce._methods.fitted import Fitted
 from sqlfce._rough.crisp import Crisp
@@ -36,16 +36,16 @@ class Worth:
     is_grouped: bool  # whether some attribute's bins were merged into `groups`
 
 
-def worth_of_attributes(engine: Engine, fitted: Fitted) -> Worth:
-    ranked = importances(engine, fitted)[:_MOST_ATTRIBUTES]
+def worth_of_attributes(run: Run, fitted: Fitted) -> Worth:
+    ranked = importances(run, fitted)[:_MOST_ATTRIBUTES]
     ids = {a.name: a.id for a in fitted.attributes}
-    starts = _group_starts(engine, fitted)
+    starts = _group_starts(run, fitted)
     keying = query(
         step("report/coarse_codes", named="codes", attributes=fitted.attributes, starts=starts),
         step("rough/keyed", keys=Keys(fitted.attributes), carried=["class_id", "row_count"]),
         **fitted.tables,
     )
-    measure = Crisp(engine, fitted.attributes, Fraction(1), engine.save(keying))
+    measure = Crisp(run, fitted.attributes, Fraction(1), run.save(keying))
     gamma = measure.gamma(measure.everything)
     alone = measure.gammas([frozenset({ids[name]}) for name, _, _ in ranked])
     without = measure.gammas([measure.everything - {ids[name]} for name, _, _ in ranked])
@@ -60,7 +60,7 @@ def worth_of_attributes(engine: Engine, fitted: Fitted) -> Worth:
     )
 
 
-def _group_starts(engine: Engine, fitted: Fitted) -> dict[int, list[int]]:
+def _group_starts(run: Run, fitted: Fitted) -> dict[int, list[int]]:
     """The first code of each group of bins, for a method that takes no --bins and cuts numbers finely.
 
     In so many bins nearly every row is alone, and γ would be 1 whatever the classes.
@@ -69,7 +69,7 @@ def _group_starts(engine: Engine, fitted: Fitted) -> dict[int, list[int]]:
     if not fine or "bins" in method_named(fitted.method).options:
         return {}
     bins = defaultdict(list)
-    for attribute_id, code, rows in engine.rows(query(step("report/code_rows", ids=fine), **fitted.tables)):
+    for attribute_id, code, rows in run.rows(query(step("report/code_rows", ids=fine), **fitted.tables)):
         bins[attribute_id].append((code, rows))
     starts = {}
     for attribute_id, counted in bins.items():

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlfce._encoding.attributes import show
 from sqlfce._encoding.target import Class
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted
 from sqlfce._scoring import pipelines
@@ -64,10 +64,10 @@ class Doubt:
         return self.ranking[1][0] if len(self.ranking) > 1 else None
 
 
-def least_certain(engine: Engine, fitted: Fitted, given: Input, scored: Table) -> list[Doubt]:
+def least_certain(run: Run, fitted: Fitted, given: Input, scored: Table) -> list[Doubt]:
     classes = fitted.target.classes
     picking = step("report/least_certain", classes=classes, most=MOST_ROWS)
-    found = engine.rows(query(step("report/margins", classes=classes), picking, scored=scored))
+    found = run.rows(query(step("report/margins", classes=classes), picking, scored=scored))
     doubts = [
         Doubt(row, margin, jdcn, support, tied, _ranking(classes, winner, memberships))
         for row, winner, margin, jdcn, support, tied, *memberships in found
@@ -76,19 +76,19 @@ def least_certain(engine: Engine, fitted: Fitted, given: Input, scored: Table) -
     cells = [*given.cells, *filter(None, [given.class_cell])]
     columns = list(dict.fromkeys([*(cell.column for cell in cells), *filter(None, [key])]))
     picked = step("report/picked_rows", columns=columns, rows=[d.row_number for d in doubts])
-    given = replace(given, numbered=engine.save(query(picked, source=given.numbered)))
+    given = replace(given, numbered=run.save(query(picked, source=given.numbered)))
 
-    with engine.quietly():
-        batches = batches_for(engine, fitted, given)
+    with run.quietly():
+        batches = batches_for(run, fitted, given)
         contests, witnesses = (
-            _contests(engine, fitted, given, batches, doubts),
-            _witnesses(engine, fitted, batches),
+            _contests(run, fitted, given, batches, doubts),
+            _witnesses(run, fitted, batches),
         )
-    values = {row: rest for row, *rest in engine.rows(query(given.cells_step(), source=given.numbered))}
+    values = {row: rest for row, *rest in run.rows(query(given.cells_step(), source=given.numbered))}
     keys = {}
     if key:
         listing = step("engine/all", table=given.numbered, columns=[Name("sqlfce_row"), Name(key.name)])
-        keys = {row: _text(value) for row, value in engine.rows(query(listing)) if value is not None}
+        keys = {row: _text(value) for row, value in run.rows(query(listing)) if value is not None}
     return [
         replace(
             _explained(fitted, d, values[d.row_number], contests[d.row_number]),
@@ -108,27 +108,27 @@ def _ranking(
 
 
 def _contests(
-    engine: Engine, fitted: Fitted, given: Input, batches: Batches, doubts: Sequence[Doubt]
+    run: Run, fitted: Fitted, given: Input, batches: Batches, doubts: Sequence[Doubt]
 ) -> dict[int, list[tuple[Any, float, float]]]:
     """By row: each attribute's id or rule's text, and what it gave the winner and the runner-up."""
     pairs = [(d.row_number, d.winner.id, d.runner_up.id if d.runner_up else 0) for d in doubts]
-    rivals = constants(engine.dialect, "rivals", {"row_number": int, "winner": int, "runner_up": int}, pairs)
+    rivals = constants(run.dialect, "rivals", {"row_number": int, "winner": int, "runner_up": int}, pairs)
     by_attribute = method_named(fitted.method).contributions(fitted, batches.scoring).by_attribute
     explaining = pipelines.contributions(fitted, batches.scoring, given.cells).answer
     table = batches.answer([*explaining, rivals, step("report/contests", by_attribute=by_attribute)])
     contests = defaultdict(list)
-    for row, part, for_winner, for_runner_up in sorted(engine.rows(query(step("engine/all", table=table)))):
+    for row, part, for_winner, for_runner_up in sorted(run.rows(query(step("engine/all", table=table)))):
         contests[row].append((part, for_winner, for_runner_up))
     return contests
 
 
-def _witnesses(engine: Engine, fitted: Fitted, batches: Batches) -> dict[int, list[Witness]]:
+def _witnesses(run: Run, fitted: Fitted, batches: Batches) -> dict[int, list[Witness]]:
     witnesses: dict[int, list[Witness]] = defaultdict(list)
     if (evidence := pipelines.evidence(fitted, batches.scoring, _MOST_WITNESSES)) is None:
         return witnesses
     columns = list(map(Name, ("row_number", "place", "training_row", "class_id", "jdcn", "differs_on")))
     listing = step("engine/all", table=batches.answer(evidence.answer), columns=columns, order=columns[:2])
-    for row, _, training_row, class_id, jdcn, differs_on in engine.rows(query(listing)):
+    for row, _, training_row, class_id, jdcn, differs_on in run.rows(query(listing)):
         names = next(csv.reader([differs_on]), [])
         witnesses[row].append(Witness(_text(training_row), fitted.target.classes[class_id - 1], jdcn, names))
     return witnesses

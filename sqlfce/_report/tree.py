@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sqlfce._encoding.attributes import Attribute
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._methods.fitted import Fitted
 from sqlfce._sql import Name, query, step
 
@@ -48,15 +48,13 @@ class Tree:
     more_terms: int
 
 
-def tree_of(engine: Engine, fitted: Fitted) -> Tree | None:
+def tree_of(run: Run, fitted: Fitted) -> Tree | None:
     if fitted.method != "frct":
         return None
 
     def read(part: str, *columns: str) -> list[tuple[Any, ...]]:
         names = [Name(column) for column in columns]
-        return engine.rows(
-            query(step("engine/all", table=fitted.tables[part], columns=names, order=names[:2]))
-        )
+        return run.rows(query(step("engine/all", table=fitted.tables[part], columns=names, order=names[:2])))
 
     rows = read("nodes", "node_id", "parent_id", "condition_text", "attribute_id", "mass", "gain")
     root = _drawn(

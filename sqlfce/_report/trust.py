@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._methods.fitted import Fitted
 from sqlfce._sql import Table, query, step
 
@@ -35,10 +35,10 @@ class Band:
         return max(0.0, centre - reach), min(1.0, centre + reach)
 
 
-def bands_of(engine: Engine, fitted: Fitted, scored: Table, labelled: bool) -> tuple[list[Band], list[Band]]:
+def bands_of(run: Run, fitted: Fitted, scored: Table, labelled: bool) -> tuple[list[Band], list[Band]]:
     """By JDCN, and by tenth of the margin."""
     margins = step("report/margins", classes=fitted.target.classes)
-    levels = engine.rows(query(margins, step("report/levels", labelled=labelled), scored=scored))
+    levels = run.rows(query(margins, step("report/levels", labelled=labelled), scored=scored))
     return (
         _banded([(jdcn, rows, right) for jdcn, _, rows, right in levels if jdcn is not None]),
         _banded([(tenth, rows, right) for _, tenth, rows, right in levels]),

@@ -7,7 +7,7 @@ from typing import Any
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.cells import code_steps
 from sqlfce._encoding.survey import QuickRows
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._rough.keys import Keys
 from sqlfce._rough.measure import Measure, Subset
 from sqlfce._sql import Step, Table, query, step
@@ -21,21 +21,19 @@ def key_steps(
     return [*coding, step("rough/keyed", keys=Keys(attributes), carried=carried)]
 
 
-def patterns_of(engine: Engine, attributes: Sequence[Attribute], rows: QuickRows, categories: Table) -> Table:
+def patterns_of(run: Run, attributes: Sequence[Attribute], rows: QuickRows, categories: Table) -> Table:
     grouping = [
         *key_steps(attributes, ["class_id"], rows.coded),
         step("rough/patterns", keys=Keys(attributes)),
     ]
-    return engine.save(query(*grouping, cells=rows.rows, categories=categories))
+    return run.save(query(*grouping, cells=rows.rows, categories=categories))
 
 
 class Crisp(Measure):
-    def __init__(
-        self, engine: Engine, attributes: Sequence[Attribute], beta: Fraction, patterns: Table
-    ) -> None:
+    def __init__(self, run: Run, attributes: Sequence[Attribute], beta: Fraction, patterns: Table) -> None:
         """`patterns` has the rows of each key and class."""
-        ((self._pattern_count, row_count),) = engine.rows(query(step("rough/extent"), patterns=patterns))
-        super().__init__(engine, attributes, int(row_count or 1), beta)
+        ((self._pattern_count, row_count),) = run.rows(query(step("rough/extent"), patterns=patterns))
+        super().__init__(run, attributes, int(row_count or 1), beta)
         self._patterns = patterns
         self._keys = Keys(attributes)
         self._widths = {a.id: a.width for a in attributes}
@@ -64,7 +62,7 @@ class Crisp(Measure):
 
     def thinned(self, stride: int) -> Measure:
         thinning = query(step("rough/thinned", keys=self._keys, stride=stride), patterns=self._patterns)
-        return Crisp(self.engine, self.attributes, self.beta, self.engine.save(thinning))
+        return Crisp(self.run, self.attributes, self.beta, self.run.save(thinning))
 
     def _by_shares(self, subsets: Sequence[Subset]) -> list[Fraction]:
         found = self._measured(
@@ -79,7 +77,7 @@ class Crisp(Measure):
     def _measured(self, subsets: Sequence[Subset], *steps: Step) -> list[list[Any]]:
         keys = self._keys
         masks = [(place, *keys.masks(subset)) for place, subset in enumerate(subsets)]
-        listed = constants(self.engine.dialect, "subsets", {"subset_id": int, **keys.mask_columns}, masks)
+        listed = constants(self.run.dialect, "subsets", {"subset_id": int, **keys.mask_columns}, masks)
         measuring = query(listed, step("rough/projected", keys=keys), *steps, patterns=self._patterns)
-        found = {place: figures for place, *figures in self.engine.rows(measuring)}
+        found = {place: figures for place, *figures in self.run.rows(measuring)}
         return [found.get(place, [0, 0]) for place in range(len(subsets))]

@@ -11,7 +11,7 @@ from sqlfce._encoding.bins import binned
 from sqlfce._encoding.preparing import Prepared, prepare, profiled
 from sqlfce._encoding.terms import distributions, fit_centres
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import DataWarning, Error, warn
 from sqlfce._methods.fce.tuning import needs_trials, tune
 from sqlfce._options import Recipe
@@ -29,22 +29,20 @@ class DecisionTable:
     attributes: Sequence[Attribute]  # with their edges
     centres: Centres  # of the fuzzy ones
 
-    def measure(self, engine: Engine, beta: Fraction) -> Measure:
+    def measure(self, run: Run, beta: Fraction) -> Measure:
         if self.centres:
-            return Fuzzy(engine, self.prepared.training, self.attributes, self.centres, beta)
-        patterns = patterns_of(
-            engine, self.attributes, self.prepared.quick, self.prepared.training.categories
-        )
-        return Crisp(engine, self.attributes, beta, patterns)
+            return Fuzzy(run, self.prepared.training, self.attributes, self.centres, beta)
+        patterns = patterns_of(run, self.attributes, self.prepared.quick, self.prepared.training.categories)
+        return Crisp(run, self.attributes, beta, patterns)
 
 
-def with_bins(engine: Engine, training: TrainingSet, recipe: Recipe) -> Sequence[Attribute]:
+def with_bins(run: Run, training: TrainingSet, recipe: Recipe) -> Sequence[Attribute]:
     """Binned as the user says, or else as `jddmd` would bin them."""
-    return tune(engine, training, replace(recipe, weights=None), is_static=False).attributes
+    return tune(run, training, replace(recipe, weights=None), is_static=False).attributes
 
 
 def open_table(
-    engine: Engine,
+    run: Run,
     data: object,
     target: str,
     chosen: Sequence[str],
@@ -55,24 +53,22 @@ def open_table(
     all_together: bool = True,
 ) -> DecisionTable:
     """`all_together` refuses more fuzzy attributes than one set may hold."""
-    prepared = prepare(engine, data, target, recipe, reading, only=chosen, in_place=True)
+    prepared = prepare(run, data, target, recipe, reading, only=chosen, in_place=True)
     own = _for_attributes_of(prepared, recipe)
     if fuzzy:
-        return _with_terms(engine, prepared, own, all_together)
+        return _with_terms(run, prepared, own, all_together)
     if recipe.terms:
         warn("--terms has no effect without --fuzzy")
     training = prepared.training
     if not chosen or not needs_trials(training, own):
-        return DecisionTable(prepared, with_bins(engine, training, own), {})
+        return DecisionTable(prepared, with_bins(run, training, own), {})
     # Bins are chosen on the whole table, so that γ of one set of attributes compares with that of another.
-    with engine.scratch(), warnings.catch_warnings(action="ignore", category=DataWarning):
+    with run.scratch(), warnings.catch_warnings(action="ignore", category=DataWarning):
         nested = [column.name for column in prepared.source.columns if column.family == "other"]
         whole = profiled(
-            engine, prepared.source, target, replace(recipe, ignore=(*recipe.ignore, *nested)), in_place=True
+            run, prepared.source, target, replace(recipe, ignore=(*recipe.ignore, *nested)), in_place=True
         )
-        edges = {
-            a.name: a.edges for a in with_bins(engine, whole.training, _for_attributes_of(whole, recipe))
-        }
+        edges = {a.name: a.edges for a in with_bins(run, whole.training, _for_attributes_of(whole, recipe))}
     return DecisionTable(prepared, [replace(a, edges=edges[a.name]) for a in training.attributes], {})
 
 
@@ -91,7 +87,7 @@ def _for_attributes_of(prepared: Prepared, recipe: Recipe) -> Recipe:
     )
 
 
-def _with_terms(engine: Engine, prepared: Prepared, recipe: Recipe, all_together: bool) -> DecisionTable:
+def _with_terms(run: Run, prepared: Prepared, recipe: Recipe, all_together: bool) -> DecisionTable:
     """A numeric attribute is fuzzy, unless the user gave it bins by name and no terms."""
     training = prepared.training
     if recipe.bins != "auto":
@@ -105,7 +101,7 @@ def _with_terms(engine: Engine, prepared: Prepared, recipe: Recipe, all_together
             f"--fuzzy combines at most {most} numeric attributes on {training.row_count:,} rows, and there "
             f"are {len(fuzzy):,}; name fewer with --attributes, or make some crisp with --cuts"
         )
-    learned = distributions(engine, training.rows, [i for i in fuzzy if i not in given])
+    learned = distributions(run, training.rows, [i for i in fuzzy if i not in given])
     centres = {i: given[i] if i in given else fit_centres(learned[i]) for i in fuzzy}
     attributes = [
         binned(a, binnings[a.id]) if a.is_numeric and a.id not in centres else a for a in training.attributes

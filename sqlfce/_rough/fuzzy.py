@@ -6,7 +6,7 @@ from fractions import Fraction
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.cells import code_steps
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._rough.keys import Keys
 from sqlfce._rough.measure import Measure, Subset
 from sqlfce._sql import Step, query, step
@@ -34,14 +34,14 @@ class Fuzzy(Measure):
 
     def __init__(
         self,
-        engine: Engine,
+        run: Run,
         training: TrainingSet,
         attributes: Sequence[Attribute],
         centres: Centres,
         beta: Fraction,
     ) -> None:
         """The attributes with `centres` are fuzzy; the others count by their categories or bins."""
-        super().__init__(engine, attributes, training.row_count, beta)
+        super().__init__(run, attributes, training.row_count, beta)
         self._fuzzy = frozenset(centres)
         self._keys = Keys(attributes, {i: max(1, len(points)).bit_length() for i, points in centres.items()})
         crisp = [a for a in attributes if a.id not in centres]
@@ -53,7 +53,7 @@ class Fuzzy(Measure):
             training=training.rows,
             categories=training.categories,
         )
-        self._points = engine.save(placing)
+        self._points = run.save(placing)
 
     @property
     def is_monotone(self) -> bool:
@@ -73,15 +73,15 @@ class Fuzzy(Measure):
     def _positive_rows(self, subsets: Sequence[Subset]) -> list[Fraction]:
         keys = self._keys
         fuzzy = sorted(self._fuzzy & frozenset().union(*subsets))
-        inputs = {"points": self._points, "subsets": self.engine.save(query(self._listed(subsets, fuzzy)))}
-        counting = constants(self.engine.dialect, "bytes", {"n": int}, [(n,) for n in range(256)])
+        inputs = {"points": self._points, "subsets": self.run.save(query(self._listed(subsets, fuzzy)))}
+        counting = constants(self.run.dialect, "bytes", {"n": int}, [(n,) for n in range(256)])
         corners = query(counting, step("rough/fuzzy/corners", keys=keys, fuzzy=fuzzy), **inputs)
-        inputs["corners"] = self.engine.save(corners)
+        inputs["corners"] = self.run.save(corners)
         # The memberships are many, so they are worked out twice, and never stored.
         row_terms = self._row_terms(fuzzy)
-        inputs["certainties"] = self.engine.save(query(*row_terms, *self._certainty_steps(), **inputs))
+        inputs["certainties"] = self.run.save(query(*row_terms, *self._certainty_steps(), **inputs))
         summing = query(*row_terms, step("rough/fuzzy/positive_region", keys=keys, ONE=ONE), **inputs)
-        sums = dict(self.engine.rows(summing))
+        sums = dict(self.run.rows(summing))
         return [Fraction(int(sums[place]), ONE) for place in range(len(subsets))]
 
     def _row_terms(self, fuzzy: Sequence[int]) -> list[Step]:
@@ -105,4 +105,4 @@ class Fuzzy(Measure):
             bits = {i: 1 << bit for bit, i in enumerate(sorted(subset & self._fuzzy))}
             rows.append((place, 1 << len(bits), *self._keys.masks(subset), *(bits.get(i, 0) for i in fuzzy)))
         names = ["subset_id", "corner_count", *self._keys.mask_columns, *(f"bit{i}" for i in fuzzy)]
-        return constants(self.engine.dialect, "subsets", dict.fromkeys(names, int), rows)
+        return constants(self.run.dialect, "subsets", dict.fromkeys(names, int), rows)

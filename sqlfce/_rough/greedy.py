@@ -84,7 +84,7 @@ def _groups(measure: Measure, chosen: Subset, rest: Sequence[int], size: int) ->
     stride = sum(map(measure.work, groups)) // _LOOKAHEAD_WORK + 1
     if stride == 1 or len(groups) <= _SHORTLIST:
         return groups
-    with measure.engine.scratch():
+    with measure.run.scratch():
         sample = measure.thinned(stride)
         if sample is None:
             return []

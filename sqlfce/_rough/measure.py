@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from sqlfce._encoding.attributes import Attribute
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 
 Subset = frozenset[int]  # of attribute ids
 
@@ -22,16 +22,14 @@ class Measure(ABC):
     # By how much γ may fall short of another and count as equal.
     tolerance = Fraction(0)
 
-    def __init__(
-        self, engine: Engine, attributes: Sequence[Attribute], row_count: int, beta: Fraction
-    ) -> None:
-        self.engine = engine
+    def __init__(self, run: Run, attributes: Sequence[Attribute], row_count: int, beta: Fraction) -> None:
+        self.run = run
         self.attributes = attributes
         self.row_count = row_count
         self.beta = beta
         self.everything: Subset = frozenset(a.id for a in attributes)
         self._gammas: dict[Subset, Fraction] = {}
-        self._room = min(self._groups_a_statement, engine.memory_bytes() // _BYTES_A_GROUP)
+        self._room = min(self._groups_a_statement, run.memory_bytes() // _BYTES_A_GROUP)
 
     @property
     @abstractmethod
@@ -56,7 +54,7 @@ class Measure(ABC):
 
     def gammas(self, subsets: Sequence[Subset]) -> list[Fraction]:
         for batch in self._batches([s for s in dict.fromkeys(subsets) if s not in self._gammas]):
-            with self.engine.scratch():
+            with self.run.scratch():
                 sizes = self._positive_rows(batch)
             self._gammas.update((s, size / self.row_count) for s, size in zip(batch, sizes, strict=True))
         return [self._gammas[subset] for subset in subsets]

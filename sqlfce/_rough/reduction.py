@@ -73,7 +73,7 @@ def _minimal_between(measure: Measure, least: Subset, most: Subset, goal: Fracti
                 f"the reducts are too many to list: {MOST_SUBSETS_MEASURED:,} subsets did not settle them; "
                 "name fewer attributes with --attributes, or leave out --all for one reduct"
             )
-        measure.engine.progress("Trying subsets", 0, 0)
+        measure.run.progress("Trying subsets", 0, 0)
         return [gamma >= goal for gamma in measure.gammas([subset(bits) for bits in probes])]
 
     found = map(subset, Lattice(len(free)).minimal(suffice, measure.is_monotone))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.survey import QuickRows
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error, UsageError, listing, warn
 from sqlfce._options import Recipe
 from sqlfce._reading import ReadOptions, Source
@@ -26,7 +26,7 @@ _FINEST_BETA = 10**9  # a denominator whose product with a count of rows fits a 
 
 
 def dependency(
-    engine: Engine,
+    run: Run,
     data: object,
     target: str,
     chosen: Sequence[str],
@@ -37,9 +37,9 @@ def dependency(
     fuzzy: bool = False,
 ) -> Dependency:
     precision = _precision(beta)
-    table = open_table(engine, data, target, chosen, recipe, reading, fuzzy=fuzzy)
-    engine.progress("Measuring dependency", 0, 0)
-    measure = table.measure(engine, precision)
+    table = open_table(run, data, target, chosen, recipe, reading, fuzzy=fuzzy)
+    run.progress("Measuring dependency", 0, 0)
+    measure = table.measure(run, precision)
     alone = {a.id: frozenset({a.id}) for a in table.attributes}
     without = {a.id: measure.everything - {a.id} for a in table.attributes}
     gamma, *_ = measure.gammas([measure.everything, *alone.values(), *without.values()])
@@ -61,7 +61,7 @@ def dependency(
 
 
 def regions(
-    engine: Engine,
+    run: Run,
     data: object,
     target: str,
     chosen: Sequence[str],
@@ -73,20 +73,20 @@ def regions(
     prefix: str = "",
 ) -> tuple[Source, Query]:
     precision = _precision(beta)
-    table = open_table(engine, data, target, chosen, recipe, reading)
+    table = open_table(run, data, target, chosen, recipe, reading)
     source, training, keys = table.prepared.source, table.prepared.training, Keys(table.attributes)
     if not summary and (clashes := [prefix + name for name in REGION_COLUMNS if source.find(prefix + name)]):
         raise Error(
             f"{source.label} has {listing(clashes)} already, which regions would add; "
             "pass a --prefix for the added columns"
         )
-    engine.progress("Finding granules", 0, 0)
+    run.progress("Finding granules", 0, 0)
     keying = key_steps(table.attributes, ["row_number", "class_id"])
-    keyed = engine.save(query(*keying, cells=training.rows, categories=training.categories))
+    keyed = run.save(query(*keying, cells=training.rows, categories=training.categories))
     if precision == 1:
-        with engine.scratch():
-            patterns = engine.save(query(step("rough/patterns", keys=keys), keyed=keyed))
-            _warn_of_collapse(Crisp(engine, table.attributes, precision, patterns))
+        with run.scratch():
+            patterns = run.save(query(step("rough/patterns", keys=keys), keyed=keyed))
+            _warn_of_collapse(Crisp(run, table.attributes, precision, patterns))
     steps = [step("rough/approximations", keys=keys, beta=precision)]
     if summary:
         steps.append(step("rough/class_regions", prefix=prefix))
@@ -98,7 +98,7 @@ def regions(
 
 
 def reducts(
-    engine: Engine,
+    run: Run,
     data: object,
     target: str,
     chosen: Sequence[str],
@@ -110,9 +110,9 @@ def reducts(
     fuzzy: bool = False,
 ) -> Reducts:
     precision = _precision(beta)
-    table = open_table(engine, data, target, chosen, recipe, reading, fuzzy=fuzzy, all_together=every)
-    engine.progress("Finding reducts", 0, 0)
-    measure = table.measure(engine, precision)
+    table = open_table(run, data, target, chosen, recipe, reading, fuzzy=fuzzy, all_together=every)
+    run.progress("Finding reducts", 0, 0)
+    measure = table.measure(run, precision)
     found = every_reduct(measure) if every else one_reduct(measure)
     _warn_of_collapse(measure)
     if not found.reducts[0]:
@@ -125,12 +125,12 @@ def reducts(
     return Reducts([named(reduct) for reduct in found.reducts], core, float(found.gamma))
 
 
-def reduct_of(engine: Engine, training: TrainingSet, recipe: Recipe) -> list[Attribute]:
+def reduct_of(run: Run, training: TrainingSet, recipe: Recipe) -> list[Attribute]:
     """The attributes of one strict reduct, or all of them if it is empty."""
-    with engine.scratch():
-        attributes = with_bins(engine, training, recipe)
-        patterns = patterns_of(engine, attributes, QuickRows(training.rows), training.categories)
-        measure = Crisp(engine, attributes, Fraction(1), patterns)
+    with run.scratch():
+        attributes = with_bins(run, training, recipe)
+        patterns = patterns_of(run, attributes, QuickRows(training.rows), training.categories)
+        measure = Crisp(run, attributes, Fraction(1), patterns)
         (reduct,) = one_reduct(measure).reducts
         _warn_of_collapse(measure, "find a reduct with `reducts --beta 0.95` and --ignore the rest")
     if not reduct:

@@ -35,7 +35,7 @@ class _Macros(Routines):
                 "reserved": [ROW_COLUMN, *reserved],
                 "header": fitted.tables["model"],
                 "build": fitted.build,
-                "select": query(*steps, **fitted.tables).sql(_DIALECT),
+                "select": query(*steps, source=Table("source"), **fitted.tables).sql(_DIALECT),
             }
             statements.append(render(_DIALECT, "routines/duckdb_macro", context))
         return statements

@@ -16,7 +16,7 @@ from sqlfce._methods.method import Scoring
 from sqlfce._routines.routines import Routines
 from sqlfce._scoring import pipelines
 from sqlfce._scoring.pipelines import Pipeline
-from sqlfce._sql import Name, Sql, Table, query, step
+from sqlfce._sql import Name, Ref, Sql, Table, query, step
 from sqlfce._sql.templates import render
 
 _DIALECT = PostgresDialect()
@@ -27,8 +27,6 @@ _MOST_INDEX_COLUMNS = 32
 _LOOKUPS = {
     "patterns": ("pattern_id",),
     "members": ("pattern_id",),
-    "postings": ("bucket", "pattern_id"),
-    "buckets": ("bucket", "size"),
     "counts": ("attribute_id", "code"),
     "categories": ("attribute_id", "number_value"),
 }
@@ -72,7 +70,8 @@ class _Functions(Routines):
 
 def _indexes(fitted: Fitted) -> list[Sql]:
     tables = fitted.tables
-    keys = [(tables[part], list(map(Name, columns))) for part, columns in _LOOKUPS.items() if part in tables]
+    lookups = {**_LOOKUPS, **method_named(fitted.method).lookup_keys}
+    keys = [(tables[part], list(map(Name, columns))) for part, columns in lookups.items() if part in tables]
     keys.append((tables["patterns"], [Name(p.name) for p in fitted.layout.planes[:_MOST_INDEX_COLUMNS]]))
     return [
         *(render(_DIALECT, "routines/postgres_index", {"table": t, "columns": key}) for t, key in keys),
@@ -157,7 +156,7 @@ def _select(fitted: Fitted, pipeline: Pipeline, types: Mapping[str, Sql | Table]
         ),
         *pipeline.whole(fitted, cells),
     ]
-    steps.append(step("routines/postgres_result", types=types, result=Name(steps[-1].name)))
+    steps.append(step("routines/postgres_result", types=types, result=Ref(steps[-1].name)))
     return query(*steps, **fitted.tables).sql(_DIALECT)
 
 

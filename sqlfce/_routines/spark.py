@@ -14,8 +14,8 @@ from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
 from sqlfce._routines.routines import Routines
 from sqlfce._scoring import pipelines
-from sqlfce._sql import Name, Query, Sql, Table, query, step
-from sqlfce._sql.query import Part, needed, statement
+from sqlfce._sql import Query, Ref, Sql, Table, query, step
+from sqlfce._sql.query import Part, statement
 from sqlfce._sql.templates import render
 
 _DIALECT = SparkDialect()
@@ -31,7 +31,7 @@ def _sql(template: str, **context: object) -> Sql:
 
 def _script(source: Query, checks: Query | None) -> list[str]:
     """The statements that leave the query's rows in the result table."""
-    *parts, last = needed(source.parts(_DIALECT))
+    *parts, last = source.parts(_DIALECT)
     inline: list[Part] = []
     making: list[Sql] = []
     dropping: list[Sql] = []
@@ -45,7 +45,7 @@ def _script(source: Query, checks: Query | None) -> list[str]:
         dropping.append(_sql("engine/drop", kind=Sql("TABLE"), table=table))
         inline.append(Part(part.name, _sql("engine/all", table=table), keep=False))
         if part.name == "source" and checks is not None:
-            making.append(statement(_DIALECT, [*inline, *checks.parts(_DIALECT)], {}))
+            making.append(statement(_DIALECT, [*inline, *checks.steps], {}))
     select = statement(_DIALECT, [*inline, last], source.inputs)
     making.append(_sql("engine/create", kind=Sql("TABLE"), table=_RESULT, select=select))
     # A run that failed has left its tables behind.
@@ -86,12 +86,12 @@ def _statements(fitted: Fitted, pipeline: pipelines.Pipeline | None, cells: Sequ
     steps = [
         step("routines/spark_source", named="source", keep=True, table=_SOURCE),
         as_text,
-        step("routines/spark_within", named=first.name, select=query(first).sql(_DIALECT)),
+        step("routines/spark_within", named=first.name, select=first.part(_DIALECT).text),
         *rest,
     ]
     if pipeline.present.name != "predictions":
-        steps.append(step("routines/spark_identified", explained=Name(pipeline.present.name), id=_ID))
-    unreadable = query(step("encode/unreadable", cells=parsed)).sql(_DIALECT)
+        steps.append(step("routines/spark_identified", explained=Ref(pipeline.present.name), id=_ID))
+    unreadable = step("encode/unreadable", cells=parsed).part(_DIALECT).text
     checks = query(
         as_text,
         step("routines/spark_within", named="unreadable", select=unreadable),

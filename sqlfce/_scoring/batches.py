@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlfce._encoding.cells import Cell, cells_step, check_cells, numbered, plane_steps
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error, listing
 from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted
@@ -32,13 +32,13 @@ class Input:
 
 
 def open_input(
-    engine: Engine, fitted: Fitted, data: object, reading: ReadOptions, labelled: bool | None = False
+    run: Run, fitted: Fitted, data: object, reading: ReadOptions, labelled: bool | None = False
 ) -> Input:
     """`labelled=None` takes the true classes if the data has them."""
     target = fitted.target
     expect: dict[str, ValueType] = {a.name: a.value_type for a in fitted.attributes}
     known = expect if labelled is False else expect | {target.name: target.value_type}
-    source = open_source(engine, data, reading, expect=known)
+    source = open_source(run, data, reading, expect=known)
     if absent := [name for name in expect if source.find(name) is None]:
         raise Error(
             f"{source.label} lacks {listing(absent)}, which the model was trained on; "
@@ -48,28 +48,29 @@ def open_input(
     class_cell = None
     if labelled or (labelled is None and source.find(target.name)):
         class_cell = Cell("class_value", source.column(target.name, "the true classes"), target.value_type)
-    rows = numbered(engine, source)
-    check_cells(engine, source, rows, [*cells, class_cell] if class_cell else cells)
+    rows = numbered(run, source)
+    run.annotate("engine/legend", attributes=fitted.attributes)
+    check_cells(run, source, rows, [*cells, class_cell] if class_cell else cells)
     return Input(source, rows, cells, class_cell)
 
 
 class Batches:
     def __init__(
         self,
-        engine: Engine,
+        run: Run,
         fitted: Fitted,
         before: Sequence[Step],
         inputs: Mapping[str, Table],
         plan: str = "auto",
     ) -> None:
         """`before` and `inputs` provide `cells`."""
-        self._engine, self._fitted, self._plan = engine, fitted, plan
-        engine.progress("Reading", 0, 0)
-        self._encoded = engine.save(query(*before, *plane_steps(fitted.layout), **inputs, **fitted.tables))
-        ((self.row_count, self._first, self._last),) = engine.rows(
+        self._run, self._fitted, self._plan = run, fitted, plan
+        run.progress("Reading", 0, 0)
+        self._encoded = run.save(query(*before, *plane_steps(fitted.layout), **inputs, **fitted.tables))
+        ((self.row_count, self._first, self._last),) = run.rows(
             query(step("score/extent"), encoded=self._encoded)
         )
-        self.scoring = Scoring(engine.dialect, plan, min(self.row_count, self._rows_a_batch(0)) or 1)
+        self.scoring = Scoring(run.dialect, plan, min(self.row_count, self._rows_a_batch(0)) or 1)
 
     def _rows_a_batch(self, extra_bytes: int) -> int:
         fitted = self._fitted
@@ -78,7 +79,7 @@ class Batches:
         )
         if self._plan == "literal":
             row_bytes += _BYTES_A_PAIR * fitted.pattern_count
-        return max(_SMALLEST_BATCH, self._engine.memory_bytes() // 2 // (row_bytes + extra_bytes))
+        return max(_SMALLEST_BATCH, self._run.memory_bytes() // 2 // (row_bytes + extra_bytes))
 
     def answer(self, steps: Sequence[Step], extra_bytes: int = 0) -> Table:
         """Run steps that read `batch` over all the rows, and gather what they yield."""
@@ -86,14 +87,14 @@ class Batches:
         span = (self._last - self._first) // count + 1
         answers = None
         for done in range(count):
-            self._engine.progress("Scoring", done, count)
+            self._run.progress("Scoring", done, count)
             first = self._first + done * span
             batch = step("score/batch", first=first if count > 1 else None, last=first + span - 1)
             scoring = query(batch, *steps, encoded=self._encoded, **self._fitted.tables)
             if answers is None:
-                answers = self._engine.save(scoring)
+                answers = self._run.save(scoring)
             else:
-                self._engine.append(answers, scoring)
+                self._run.append(answers, scoring)
         assert answers is not None
         return answers
 

@@ -9,7 +9,7 @@ from sqlfce._methods import method_named
 from sqlfce._methods.decision import decision_steps
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
-from sqlfce._sql import Name, Sql, Step, step
+from sqlfce._sql import Ref, Sql, Step, step
 
 DEFAULT_EVIDENCE = 20
 _DETAILS = ("jdcn", "support", "tied", "n_missing", "n_unseen", "n_out_of_range")
@@ -36,7 +36,7 @@ def _query_steps(fitted: Fitted) -> list[Step]:
     layout = fitted.layout
     return [
         step("score/queries", keep=True, layout=layout),
-        step("encode/unpacked", named="query_codes", keep=True, layout=layout, table=Name("queries")),
+        step("encode/unpacked", named="query_codes", keep=True, layout=layout, table=Ref("queries")),
         step("score/row_queries", layout=layout),
     ]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlfce._engines import Column, Engine
+from sqlfce._engines import Column, Run
 from sqlfce._errors import Error, listing, warn
 from sqlfce._methods.fitted import Fitted
 from sqlfce._scoring import pipelines
@@ -13,11 +13,11 @@ _BYTES_AN_EXPLAINED_ROW = 300
 
 
 def batches_for(
-    engine: Engine, fitted: Fitted, given: Input, row: int | None = None, plan: str = "auto"
+    run: Run, fitted: Fitted, given: Input, row: int | None = None, plan: str = "auto"
 ) -> Batches:
-    batches = Batches(engine, fitted, [given.cells_step(row)], {"source": given.numbered}, plan)
+    batches = Batches(run, fitted, [given.cells_step(row)], {"source": given.numbered}, plan)
     if row is not None and not batches.row_count:
-        rows = engine.count(given.numbered)
+        rows = run.count(given.numbered)
         raise Error(f"--row {row} is past the end of {given.source.label}, which has {rows:,} rows")
     return batches
 
@@ -29,10 +29,10 @@ def result_of(fitted: Fitted, given: Input, pipeline: pipelines.Pipeline, answer
 
 
 def predict(
-    engine: Engine, fitted: Fitted, given: Input, keep: Sequence[str] | None, prefix: str, plan: str
+    run: Run, fitted: Fitted, given: Input, keep: Sequence[str] | None, prefix: str, plan: str
 ) -> Query:
     kept = _kept_columns(fitted, given, keep, prefix)
-    batches = batches_for(engine, fitted, given, plan=plan)
+    batches = batches_for(run, fitted, given, plan=plan)
     pipeline = pipelines.predictions(fitted, batches.scoring, kept, prefix)
     return result_of(fitted, given, pipeline, batches.answer(pipeline.answer))
 
@@ -54,9 +54,9 @@ def _kept_columns(fitted: Fitted, given: Input, keep: Sequence[str] | None, pref
 
 
 def explain(
-    engine: Engine, fitted: Fitted, given: Input, row: int | None, part: str, most: int, plan: str
+    run: Run, fitted: Fitted, given: Input, row: int | None, part: str, most: int, plan: str
 ) -> Query:
-    batches = batches_for(engine, fitted, given, row, plan)
+    batches = batches_for(run, fitted, given, row, plan)
     if part == "contributions":
         pipeline = pipelines.contributions(fitted, batches.scoring, given.cells, row)
         rows_out = len(fitted.attributes) * len(fitted.target.classes)
@@ -67,7 +67,7 @@ def explain(
     if found is None:
         raise Error(pipelines.no_evidence(fitted))
     answers = batches.answer(found.answer, min(most, fitted.row_count) * _BYTES_AN_EXPLAINED_ROW)
-    ((capped,),) = engine.rows(query(step("explain/capped_rows", most=most), row_evidence=answers))
+    ((capped,),) = run.rows(query(step("explain/capped_rows", most=most), row_evidence=answers))
     if capped:
         warn(f"{capped:,} of the rows rest on more than {most:,} training rows; raise --max-evidence for all")
     return result_of(fitted, given, found, answers)

@@ -1,8 +1,10 @@
 """The one place where values become SQL text, and the base of each engine's table of differences."""
 
+import json
 import math
 import numbers
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -10,6 +12,7 @@ from sqlfce._errors import Error
 
 # Unicode's space separators, which DuckDB's trim removes and so every engine must.
 OUTER_SPACES = " \u00a0\u1680" + "".join(map(chr, range(0x2000, 0x200B))) + "\u202f\u205f\u3000"
+_LINE_WIDTH = 90
 
 
 class Sql(str):
@@ -23,6 +26,13 @@ class Name:
     """An identifier."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class Ref:
+    """An earlier step or an input of the query, by name; what `ref()` gives in a template."""
+
+    name: str
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,11 @@ class Dialect:
     constants_template: ClassVar[str] = "engine/constants"
     # How the engine spells the types of `_engines.transfer.portable_type`, where it differs.
     type_names: ClassVar[Mapping[str, str]] = {}
+    # What the engine can do, for code that would otherwise have to name it.
+    backslash_escapes: ClassVar[bool] = False  # in any quoted text
+    reads_columns_apart: ClassVar[bool] = False  # one column of a table, and at no cost for a statement
+    shares_models: ClassVar[bool] = False  # other sessions score while a model is replaced
+    stages_steps: ClassVar[bool] = False  # its planner needs the statistics of a kept step
     expressions: ClassVar[Mapping[str, str]] = {
         "DOUBLE": "DOUBLE PRECISION",
         "TEXT": "TEXT",
@@ -109,12 +124,31 @@ class Dialect:
                 # Brackets keep a minus before the literal from starting a comment.
                 return Sql(f"({digits})" if digits.startswith("-") else digits)
             case list() | tuple():
-                return Sql(", ".join(map(self.quote, value)))
+                return Sql(wrapped(map(self.quote, value), ", "))
         raise TypeError(f"no SQL form for {value!r}")
 
     def type_of(self, python_type: type) -> Sql:
         names = {int: "BIGINT", bool: "BOOLEAN", float: self.expressions["DOUBLE"]}
         return Sql(names.get(python_type, self.expressions["TEXT"]))
+
+
+def wrapped(items: Iterable[str], separator: str) -> str:
+    """The items in lines that are short enough to read."""
+    lines: list[list[str]] = [[]]
+    width = 0
+    for item in items:
+        width += len(item) + len(separator)
+        if width > _LINE_WIDTH and lines[-1]:
+            lines.append([])
+            width = len(item) + len(separator)
+        lines[-1].append(item)
+    return (separator.rstrip() + "\n        ").join(map(separator.join, lines))
+
+
+def commented(text: str) -> Sql:
+    """Users' text for a comment: on one line, with nothing that a client or an engine would act on."""
+    quoted = json.dumps(text, ensure_ascii=not text.isprintable())
+    return Sql(re.sub(r"[;'`$]|/(?=\*)", lambda found: f"\\u{ord(found[0]):04x}", quoted))
 
 
 def _encodable(text: str) -> str:

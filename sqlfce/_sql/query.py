@@ -1,14 +1,21 @@
-"""A query is a pipeline of named steps; each step is one file of sql/ and reads earlier steps by name."""
+"""A query is a pipeline of named steps; each step is one file of sql/ and names its inputs with `ref()`."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlfce._sql.dialect import Dialect, Sql, Table
-from sqlfce._sql.templates import render
+from sqlfce._sql.templates import render, render_with_refs
 
-_RELATION_READ = re.compile(r'\b(?:FROM|JOIN)\s+["`]?(\w+)')
+
+@dataclass(frozen=True)
+class Part:
+    """A rendered step."""
+
+    name: str
+    text: Sql
+    keep: bool = False
+    reads: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,10 @@ class Step:
     template: str
     context: Mapping[str, Any]
     keep: bool
+
+    def part(self, dialect: Dialect) -> Part:
+        text, reads = render_with_refs(dialect, self.template, self.context)
+        return Part(self.name, text, self.keep, reads)
 
 
 def step(template: str, /, *, named: str | None = None, keep: bool = False, **context: Any) -> Step:
@@ -28,50 +39,52 @@ def step(template: str, /, *, named: str | None = None, keep: bool = False, **co
 
 
 @dataclass(frozen=True)
-class Part:
-    """A rendered step."""
-
-    name: str
-    text: Sql
-    keep: bool
-
-    @property
-    def reads(self) -> set[str]:
-        return set(_RELATION_READ.findall(self.text))
-
-
-@dataclass(frozen=True)
 class Query:
-    """Steps, and the tables they know by name. The last step is the result."""
+    """Steps, and their inputs by name. The last step is the result.
+
+    An input may be another query, whose names stay its own.
+    """
 
     steps: Sequence[Step]
-    inputs: Mapping[str, Table]
+    inputs: Mapping[str, "Table | Query"]
 
     def parts(self, dialect: Dialect) -> list[Part]:
-        return [Part(s.name, render(dialect, s.template, s.context), s.keep) for s in self.steps]
+        return needed(dialect, self.steps)
 
     def sql(self, dialect: Dialect) -> Sql:
-        return statement(dialect, self.parts(dialect), self.inputs)
+        return statement(dialect, self.steps, self.inputs)
 
 
-def query(*steps: Step, **inputs: Table) -> Query:
+def query(*steps: Step, **inputs: Table | Query) -> Query:
     return Query(steps, inputs)
 
 
-def needed(parts: Sequence[Part]) -> list[Part]:
-    """The last part and those it reads, directly or not."""
-    wanted, kept = parts[-1].reads, [parts[-1]]
-    for part in reversed(parts[:-1]):
-        if part.name in wanted:
-            wanted |= part.reads
-            kept.append(part)
-    return kept[::-1]
+def needed(dialect: Dialect, steps: Iterable[Step | Part]) -> list[Part]:
+    """The last step and those that it reads, directly or not. The others are not even rendered."""
+    parts: list[Part] = []
+    wanted: set[str] = set()
+    for item in reversed(list(steps)):
+        if not parts or item.name in wanted:
+            parts.append(item.part(dialect) if isinstance(item, Step) else item)
+            wanted |= parts[-1].reads
+    return parts[::-1]
 
 
-def statement(dialect: Dialect, parts: Sequence[Part], inputs: Mapping[str, Table]) -> Sql:
-    """One WITH statement that yields the last part."""
-    *earlier, last = needed(parts)
-    read = last.reads.union(*(part.reads for part in earlier)) - {part.name for part in earlier}
-    tables = {Sql(name): table for name, table in inputs.items() if name in read}
-    named = [(Sql(part.name), part) for part in earlier]
+def statement(dialect: Dialect, steps: Iterable[Step | Part], inputs: Mapping[str, Table | Query]) -> Sql:
+    """One WITH statement that yields the last step."""
+    *earlier, last = needed(dialect, steps)
+    known: set[str] = set()
+    tables: dict[Sql, Table] = {}
+    nested: list[Part] = []
+    for part in (*earlier, last):
+        for name in sorted(part.reads - known):
+            # Left to the engine, the name would find a user's table.
+            if name not in inputs:
+                raise LookupError(f"step {part.name!r} reads {name!r}, which is no earlier step or input")
+            if isinstance(given := inputs[name], Query):
+                nested.append(Part(name, given.sql(dialect)))
+            else:
+                tables[Sql(name)] = given
+        known |= {*part.reads, part.name}
+    named = [(Sql(part.name), part) for part in (*nested, *earlier)]
     return render(dialect, "engine/pipeline", {"tables": tables, "parts": named, "last": last})

@@ -3,23 +3,37 @@
 import functools
 import math
 from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
-from sqlfce._sql.dialect import Dialect, Name, Sql
+from sqlfce._sql.dialect import Dialect, Name, Ref, Sql, commented, wrapped
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries sql/ inside the package; a checkout or an editable install has it alongside.
 _FOLDERS = [_PACKAGE.parent / "sql"] if (_PACKAGE.parent / "pyproject.toml").exists() else []
 _FOLDERS.append(_PACKAGE / "_templates")
 _TERMS_IN_A_BRACKET = 32
+_BREAK = "\n        "
+_refs: ContextVar[set[str]] = ContextVar("refs")
 
 
 def render(dialect: Dialect, template: str, context: Mapping[str, Any]) -> Sql:
     return Sql(_environment(dialect).get_template(template + ".sql").render(context).strip())
+
+
+def render_with_refs(
+    dialect: Dialect, template: str, context: Mapping[str, Any]
+) -> tuple[Sql, frozenset[str]]:
+    """A step's text, and the names that it reads. Outside a step, `ref()` is an error."""
+    token = _refs.set(set())
+    try:
+        return render(dialect, template, context), frozenset(_refs.get())
+    finally:
+        _refs.reset(token)
 
 
 @functools.cache
@@ -29,6 +43,9 @@ def _environment(dialect: Dialect) -> jinja2.Environment:
     # apart from users' text.
     @jinja2.pass_context
     def quote(_: object, value: object) -> Markup:
+        if isinstance(value, Ref):
+            _refs.get().add(value.name)
+            return Markup(value.name)
         return value if isinstance(value, Markup) else Markup(dialect.quote(value))
 
     environment = jinja2.Environment(
@@ -46,6 +63,8 @@ def _environment(dialect: Dialect) -> jinja2.Environment:
         sum_over=functools.partial(_joined, operator="+"),
         joined=_joined,
         name=Name,
+        ref=Ref,
+        commented=commented,
         NAN=math.nan,
         INFINITY=math.inf,
         list_text=_list_text,
@@ -66,12 +85,16 @@ def _joined(
 ) -> Markup:
     """One term for each item. Long chains are bracketed, because parsers limit an expression's depth."""
     terms = [str(caller(item)).strip() for item in items] or [empty]
-    separator = f" {operator} " if max(map(len, terms)) < 24 else f"\n        {operator} "
+    are_short = max(map(len, terms)) < 24
+
+    def bracketed(terms: list[str]) -> str:
+        return f"({wrapped(terms, f' {operator} ') if are_short else f'{_BREAK}{operator} '.join(terms)})"
+
     while len(terms) > _TERMS_IN_A_BRACKET:
         starts = range(0, len(terms), _TERMS_IN_A_BRACKET)
-        terms = ["(" + separator.join(terms[i : i + _TERMS_IN_A_BRACKET]) + ")" for i in starts]
-    return Markup("(" + separator.join(terms) + ")")
+        terms = [bracketed(terms[i : i + _TERMS_IN_A_BRACKET]) for i in starts]
+    return Markup(bracketed(terms))
 
 
 def _list_text(numbers: Iterable[object]) -> str:
-    return "[" + ",".join("NULL" if number is None else str(number) for number in numbers) + "]"
+    return "[" + wrapped(("NULL" if number is None else str(number) for number in numbers), ",") + "]"

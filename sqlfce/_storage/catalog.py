@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error, UsageError, suggestion
 from sqlfce._sql import Table, query, step
 
@@ -30,13 +30,13 @@ def table_name(model: str, part: str) -> str:
     return f"sqlfce_{model}_{part}"
 
 
-def part_table(engine: Engine, model: str, part: str) -> Table:
-    return engine.stored(table_name(model, part))
+def part_table(run: Run, model: str, part: str) -> Table:
+    return run.stored(table_name(model, part))
 
 
-def names_in_schema(engine: Engine) -> dict[str, str]:
+def names_in_schema(run: Run) -> dict[str, str]:
     """The tables and views where models live, by their folded names."""
-    return {engine.folded(name): name for name in engine.relations(engine.stored("").qualifiers)}
+    return {run.folded(name): name for name in run.relations(run.stored("").qualifiers)}
 
 
 def owner_of(table: str, folded_names: Collection[str]) -> str | None:
@@ -46,31 +46,31 @@ def owner_of(table: str, folded_names: Collection[str]) -> str | None:
     return match[1] if match and exists else None
 
 
-def find_header(engine: Engine, model: str, present: Collection[str]) -> Header | None:
+def find_header(run: Run, model: str, present: Collection[str]) -> Header | None:
     """None if there is no such table, or if it is a user's own."""
-    table = part_table(engine, model, HEADER)
-    if engine.folded(table.name) not in present:
+    table = part_table(run, model, HEADER)
+    if run.folded(table.name) not in present:
         return None
-    if [column.name for column in engine.columns(table)][:2] != ["setting", "value"]:
+    if [column.name for column in run.columns(table)][:2] != ["setting", "value"]:
         return None
-    header = {row[0]: row[1] for row in engine.rows(query(step("engine/all", table=table, limit=10_000)))}
+    header = {row[0]: row[1] for row in run.rows(query(step("engine/all", table=table, limit=10_000)))}
     return header if FORMAT_SETTING in header else None
 
 
-def headers(engine: Engine) -> dict[str, Header]:
-    present = names_in_schema(engine)
+def headers(run: Run) -> dict[str, Header]:
+    present = names_in_schema(run)
     matches = filter(None, map(_TABLE_NAME.fullmatch, sorted(present.values())))
-    found = {match[1]: find_header(engine, match[1], present) for match in matches if match[2] == HEADER}
+    found = {match[1]: find_header(run, match[1], present) for match in matches if match[2] == HEADER}
     return {name: header for name, header in found.items() if header is not None}
 
 
-def read_header(engine: Engine, model: str, present: Collection[str]) -> Header:
+def read_header(run: Run, model: str, present: Collection[str]) -> Header:
     """The header of a model that exists, in a format that this version knows."""
-    header = find_header(engine, model, present)
+    header = find_header(run, model, present)
     if header is None:
-        others = headers(engine)
+        others = headers(run)
         fix = suggestion(model, others) if others else "train one first, or check --db"
-        raise Error(f"{engine.label} has no model {model!r}; {fix}")
+        raise Error(f"{run.label} has no model {model!r}; {fix}")
     check_version(model, header)
     return header
 

@@ -7,7 +7,7 @@ from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.planes import Layout
 from sqlfce._encoding.profile import with_categories
 from sqlfce._encoding.target import Class, Target
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error, listing
 from sqlfce._methods.fitted import ATTRIBUTE_COLUMNS, Fitted, Trial
 from sqlfce._sql import Name, query, step
@@ -15,12 +15,12 @@ from sqlfce._storage import catalog
 from sqlfce._storage.writing import SETTING_PREFIX
 
 
-def load(engine: Engine, model: str, earlier: Fitted | None = None) -> Fitted:
+def load(run: Run, model: str, earlier: Fitted | None = None) -> Fitted:
     """The model as it is now; `earlier` is reused if it has not been replaced since."""
-    present = catalog.names_in_schema(engine)
-    header = catalog.read_header(engine, model, present)
-    tables = {part: catalog.part_table(engine, model, part) for part in catalog.parts_of(header)}
-    if lost := [table.name for table in tables.values() if engine.folded(table.name) not in present]:
+    present = catalog.names_in_schema(run)
+    header = catalog.read_header(run, model, present)
+    tables = {part: catalog.part_table(run, model, part) for part in catalog.parts_of(header)}
+    if lost := [table.name for table in tables.values() if run.folded(table.name) not in present]:
         raise Error(
             f"model {model!r} has lost its table {listing(lost)}; train it again with --replace, or drop it"
         )
@@ -29,7 +29,7 @@ def load(engine: Engine, model: str, earlier: Fitted | None = None) -> Fitted:
 
     def read(part: str, *columns: str) -> list[tuple[Any, ...]]:
         names = [Name(column) for column in columns]
-        return engine.rows(query(step("engine/all", table=tables[part], columns=names, order=names[:2])))
+        return run.rows(query(step("engine/all", table=tables[part], columns=names, order=names[:2])))
 
     edges = defaultdict(list)
     for attribute_id, _, edge in read("edges", "attribute_id", "bin", "lower_edge"):
@@ -46,7 +46,7 @@ def load(engine: Engine, model: str, earlier: Fitted | None = None) -> Fitted:
     stated: dict[str, Any] = header
     return Fitted(
         method=header["method"],
-        layout=Layout(with_categories(engine, tables["categories"], attributes)),
+        layout=Layout(with_categories(run, tables["categories"], attributes)),
         target=Target(header["target"], stated["target_family"], stated["target_value_type"], classes),
         row_count=int(header["rows"]),
         pattern_count=int(header["patterns"]),

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._errors import Error, listing
 from sqlfce._methods.fitted import Fitted
 from sqlfce._routines import routines_for
@@ -40,46 +40,44 @@ def contents(dialect: Dialect, fitted: Fitted) -> dict[str, Query]:
     return parts
 
 
-def check_free(engine: Engine, model: str, replace_it: bool) -> list[str]:
+def check_free(run: Run, model: str, replace_it: bool) -> list[str]:
     """The parts of the model that is to be replaced, if any."""
-    engine.check_writable()
-    header = catalog.find_header(engine, model, catalog.names_in_schema(engine))
+    run.check_writable()
+    header = catalog.find_header(run, model, catalog.names_in_schema(run))
     if header is None:
         return []
     if not replace_it:
-        raise Error(f"model {model!r} exists in {engine.label}; pass --replace, or another --model")
+        raise Error(f"model {model!r} exists in {run.label}; pass --replace, or another --model")
     catalog.check_version(model, header)
-    return [*catalog.parts_of(header), catalog.HEADER]
+    return [catalog.HEADER, *catalog.parts_of(header)]  # in the order in which readers lock them
 
 
-def store(engine: Engine, model: str, fitted: Fitted, replace_it: bool) -> None:
-    old = [catalog.part_table(engine, model, part) for part in check_free(engine, model, replace_it)]
-    parts = contents(engine.dialect, fitted)
-    tables = {part: catalog.part_table(engine, model, part) for part in parts}
-    routines = routines_for(engine.dialect)
-    present, existing = catalog.names_in_schema(engine), _routines_named(engine, model)
-    taken = [t.name for t in tables.values() if t not in old and engine.folded(t.name) in present]
+def store(run: Run, model: str, fitted: Fitted, replace_it: bool) -> None:
+    old = [catalog.part_table(run, model, part) for part in check_free(run, model, replace_it)]
+    parts = contents(run.dialect, fitted)
+    tables = {part: catalog.part_table(run, model, part) for part in parts}
+    routines = routines_for(run.dialect)
+    present, existing = catalog.names_in_schema(run), _routines_named(run, model)
+    taken = [t.name for t in tables.values() if t not in old and run.folded(t.name) in present]
     taken += [routine.name for routine, ours in existing.items() if not ours]
     if taken:
         raise Error(
-            f"{engine.label} already has {listing(taken)}, which sqlfce did not make; choose another --model"
+            f"{run.label} already has {listing(taken)}, which sqlfce did not make; choose another --model"
         )
     statements = routines.drop(list(existing))
-    statements += routines.create(model, engine.stored("").qualifiers, replace(fitted, tables=tables))
-    engine.progress("Storing", 0, 0)
-    engine.publish(old, {tables[part]: source for part, source in parts.items()}, statements)
+    statements += routines.create(model, run.stored("").qualifiers, replace(fitted, tables=tables))
+    run.progress("Storing", 0, 0)
+    run.publish(old, {tables[part]: source for part, source in parts.items()}, statements)
 
 
-def drop(engine: Engine, model: str) -> None:
-    header = catalog.read_header(engine, model, catalog.names_in_schema(engine))
-    tables = [catalog.part_table(engine, model, part) for part in (*catalog.parts_of(header), catalog.HEADER)]
-    ours = [routine for routine, is_ours in _routines_named(engine, model).items() if is_ours]
-    engine.publish(tables, {}, routines_for(engine.dialect).drop(ours))
+def drop(run: Run, model: str) -> None:
+    header = catalog.read_header(run, model, catalog.names_in_schema(run))
+    tables = [catalog.part_table(run, model, part) for part in (catalog.HEADER, *catalog.parts_of(header))]
+    ours = [routine for routine, is_ours in _routines_named(run, model).items() if is_ours]
+    run.publish(tables, {}, routines_for(run.dialect).drop(ours))
 
 
-def _routines_named(engine: Engine, model: str) -> dict[Table, bool]:
+def _routines_named(run: Run, model: str) -> dict[Table, bool]:
     """The routines that have a name of this model's, and whether sqlfce made each."""
-    wanted = {engine.folded(name) for name in routines_for(engine.dialect).names(model)}
-    return {
-        engine.stored(name): ours for name, ours in engine.routines().items() if engine.folded(name) in wanted
-    }
+    wanted = {run.folded(name) for name in routines_for(run.dialect).names(model)}
+    return {run.stored(name): ours for name, ours in run.routines().items() if run.folded(name) in wanted}

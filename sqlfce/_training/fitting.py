@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import warn
 from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted, Trial
@@ -35,32 +35,33 @@ def warn_of_unused_options(recipe: Recipe) -> None:
             warn(f"{flag} has no effect on --method {recipe.method}")
 
 
-def fit(engine: Engine, training: TrainingSet, recipe: Recipe) -> Fitted:
+def fit(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
+    run.leave_snapshot()
     if recipe.reduct:
         from sqlfce._rough import reduct_of
 
-        engine.progress("Finding a reduct", 0, 0)
-        training = training.narrowed(engine, attributes=reduct_of(engine, training, recipe))
-        fitted = fit(engine, training, replace(recipe, reduct=False))
+        run.progress("Finding a reduct", 0, 0)
+        training = training.narrowed(run, attributes=reduct_of(run, training, recipe))
+        fitted = fit(run, training, replace(recipe, reduct=False))
         return fitted.adding(
             settings={"left out by the reduct": ", ".join(a.name for a in training.left_out)}
         )
     if recipe.method == "auto":
-        return _fit_the_best(engine, training, recipe)
-    engine.progress("Training", 0, 0)
-    return method_named(recipe.method).fit(engine, training, recipe)
+        return _fit_the_best(run, training, recipe)
+    run.progress("Training", 0, 0)
+    return method_named(recipe.method).fit(run, training, recipe)
 
 
-def _fit_the_best(engine: Engine, training: TrainingSet, recipe: Recipe) -> Fitted:
+def _fit_the_best(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
     if training.row_count < 2:
-        return fit(engine, training, replace(recipe, method=_CANDIDATES[0]))
+        return fit(run, training, replace(recipe, method=_CANDIDATES[0]))
     accuracies = {}
-    with engine.scratch():
-        rows = sample(engine, training, _CHOICE_ROWS, recipe.seed)
-        folds = deal(engine, rows, _CHOICE_FOLDS, recipe.seed)
+    with run.scratch():
+        rows = sample(run, training, _CHOICE_ROWS, recipe.seed)
+        folds = deal(run, rows, _CHOICE_FOLDS, recipe.seed)
         for name in _CANDIDATES:
-            answers = hold_out(engine, rows, folds, replace(recipe, method=name), fit).answers
-            hits = engine.rows(query(step("evaluate/fold_hits"), answers=answers))
+            answers = hold_out(run, rows, folds, replace(recipe, method=name), fit).answers
+            hits = run.rows(query(step("evaluate/fold_hits"), answers=answers))
             accuracies[name] = sum(Fraction(right, count) for right, count in hits) / len(hits)
     best, second, *_ = sorted(accuracies, key=lambda name: -accuracies[name])
     why = (
@@ -68,6 +69,6 @@ def _fit_the_best(engine: Engine, training: TrainingSet, recipe: Recipe) -> Fitt
         f"{float(accuracies[best]):.1%}, against {float(accuracies[second]):.1%} for {second}"
     )
     trials = [Trial("method", name, float(accuracy), name == best) for name, accuracy in accuracies.items()]
-    return fit(engine, training, replace(recipe, method=best)).adding(
+    return fit(run, training, replace(recipe, method=best)).adding(
         settings={"picked for": why}, trials=trials
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.folds import Folds, fold_rows
@@ -12,7 +12,7 @@ from sqlfce._options import Recipe
 from sqlfce._scoring.batches import Batches
 from sqlfce._sql import Table, query, step
 
-Fit = Callable[[Engine, TrainingSet, Recipe], Fitted]
+Fit = Callable[[Run, TrainingSet, Recipe], Fitted]
 
 
 @dataclass(frozen=True)
@@ -21,27 +21,28 @@ class HeldOut:
     rule_counts: Sequence[int]  # of each fold's model, if it has rules
 
 
-def hold_out(engine: Engine, training: TrainingSet, folds: Folds, recipe: Recipe, fit: Fit) -> HeldOut:
+def hold_out(run: Run, training: TrainingSet, folds: Folds, recipe: Recipe, fit: Fit) -> HeldOut:
+    run.leave_snapshot()
     scored, rule_counts = None, []
     if recipe.method != "auto" and not recipe.reduct:
-        scored = method_named(recipe.method).held_out(engine, training, folds, recipe)
+        scored = method_named(recipe.method).held_out(run, training, folds, recipe)
     if scored is None:
         for done, fold in enumerate(folds.ids):
-            engine.progress("Cross-validating", done, len(folds.ids))
-            with engine.scratch() as spared, engine.quietly():
-                rest = training.narrowed(engine, fold_rows(engine, training, folds, fold, inside=False))
-                fitted = fit(engine, rest, recipe)
-                tested = fold_rows(engine, training, folds, fold, inside=True)
-                answers = Batches(engine, fitted, [], {"cells": tested}).scored()
+            run.progress("Cross-validating", done, len(folds.ids))
+            with run.scratch() as spared, run.quietly():
+                rest = training.narrowed(run, fold_rows(run, training, folds, fold, inside=False))
+                fitted = fit(run, rest, recipe)
+                tested = fold_rows(run, training, folds, fold, inside=True)
+                answers = Batches(run, fitted, [], {"cells": tested}).scored()
                 if scored is None:
                     scored = answers
                     spared.append(answers)
                 else:
-                    engine.append(scored, query(step("engine/all", table=answers)))
+                    run.append(scored, query(step("engine/all", table=answers)))
             if "rules" in fitted.settings:
                 rule_counts.append(int(fitted.settings["rules"]))
     assert scored is not None
     joining = step("evaluate/fold_answers", classes=training.target.classes)
     return HeldOut(
-        engine.save(query(joining, scored=scored, training=training.rows, folds=folds.table)), rule_counts
+        run.save(query(joining, scored=scored, training=training.rows, folds=folds.table)), rule_counts
     )

@@ -27,17 +27,17 @@ WRITES = {
 SIGNALLED = """
 import os, signal, sys, threading
 from sqlfce._cli.main import run
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines.duckdb.connection import DuckDBConnection
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 number, statement, delay, *arguments = sys.argv[1:]
-execute, timer = DuckDBEngine._execute, threading.Timer(float(delay), os.kill, (os.getpid(), int(number)))
+execute, timer = DuckDBConnection.execute, threading.Timer(float(delay), os.kill, (os.getpid(), int(number)))
 def watched(self, sql):
     if sql.startswith(statement) and not timer.ident:
         timer.start()
         if not float(delay):
             timer.join()
     execute(self, sql)
-DuckDBEngine._execute = watched
+DuckDBConnection.execute = watched
 status = run(arguments)
 timer.cancel()
 sys.exit(status)

@@ -170,7 +170,7 @@ def test_fuzzy_dependency(site, duckdb_site):
 def test_tables_queries_and_files(site, tmp_path):
     model, scored = site.model("smd"), site.scored("smd")
     model.predict(table(QUERIES), into="answers")
-    with pytest.raises(sqlfce.Error, match="--replace"):
+    with pytest.raises(sqlfce.Error, match=r"(--replace|replace=)"):
         model.predict(table(QUERIES), into="answers")
     model.predict("answers", keep=["prediction"], prefix="again_", out=tmp_path / "again.parquet")
     again = pyarrow.parquet.read_table(tmp_path / "again.parquet")

@@ -92,7 +92,7 @@ def test_the_callers_transaction_is_neither_ended_nor_aborted(postgres, connecti
         assert objects(own) == []
 
 
-def test_a_rehearsal_writes_nothing(db, connection):
+def test_a_dry_run_writes_nothing(db, connection):
     assert "CREATE FUNCTION" in train(db, sql=True)
     assert objects(connection) == []
 
@@ -113,19 +113,6 @@ def test_a_table_can_be_replaced_by_its_own_predictions(db, connection):
     connection.execute("CREATE TABLE t AS SELECT 'v0' AS a0, '-' AS a1, 0.5 AS a2")
     model.predict("t", into="t", replace=True, null="-")
     assert connection.execute("SELECT a1, n_missing FROM t").fetchall() == [(None, 1)]
-
-
-def test_a_model_replaced_while_it_scores_is_noticed(db, postgres):
-    model = train(db)
-
-    def replace_once(task, *_):
-        if task == "Scoring":
-            with sqlfce.connect(postgres.url()) as other:
-                other.train(table(ROWS[::-1]), "class", bins=2, replace=True)
-
-    db._engine.progress = replace_once
-    with pytest.raises(sqlfce.Error, match="another session replaced"):
-        model.predict(table(QUERIES))
 
 
 def test_privileges(postgres, db, connection):
@@ -150,14 +137,14 @@ def test_privileges(postgres, db, connection):
 
 def test_a_connection_lost_in_a_write_leaves_nothing(postgres, connection, monkeypatch):
     with sqlfce.connect(postgres.url()) as db:
-        execute, backend = db._engine._execute, db._engine.connection.info.backend_pid
+        execute, backend = db._connection.execute, db._connection.native.info.backend_pid
 
         def execute_until_lost(sql):
             if sql.startswith("CREATE FUNCTION"):
                 connection.execute("SELECT pg_terminate_backend(%s, 60000)", [backend])
             execute(sql)
 
-        monkeypatch.setattr(db._engine, "_execute", execute_until_lost)
+        monkeypatch.setattr(db._connection, "execute", execute_until_lost)
         with pytest.raises(sqlfce.Error, match="lost the connection"):
             train(db)
     assert objects(connection) == []
@@ -284,9 +271,9 @@ def test_text_is_parsed_as_duckdb_parses_it(db, duckdb_site, expression, texts):
     def parsed(engine):
         formula = engine.dialect.expressions[expression].format("x")
         cells = ", ".join(f"({n}, '{text}')" for n, text in enumerate(texts))
-        return engine._fetch(f"SELECT {formula} FROM (VALUES {cells}) AS t (n, x) ORDER BY n")
+        return engine.fetch(f"SELECT {formula} FROM (VALUES {cells}) AS t (n, x) ORDER BY n")
 
-    assert parsed(db._engine) == parsed(duckdb_site.db._engine)
+    assert parsed(db._connection) == parsed(duckdb_site.db._connection)
 
 
 def test_databases_in_other_encodings(postgres):

@@ -10,8 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import sqlfce
-from sqlfce._engines import dialect_named
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines import dialect_named, open_connection
 from sqlfce._sql import Sql, Table, query, step
 from tests.engines.sites import assert_same
 
@@ -62,9 +61,8 @@ def model(spark):
 
 @pytest.fixture
 def engine(spark):
-    engine = sqlfce.connect(spark)._engine
-    with engine.verb():
-        yield engine
+    with open_connection(spark).run() as run:
+        yield run
 
 
 def rows_of(engine, table):
@@ -115,7 +113,7 @@ def test_expressions_read_text_as_duckdb_does(spark):
 
     with settings(spark, session_timeZone="America/New_York"):
         got = tuple(spark.sql(select(dialect_named("spark"))).first())
-    assert got == DuckDBEngine().connection.sql(select(dialect_named("duckdb"))).fetchall()[0]
+    assert got == open_connection().native.sql(select(dialect_named("duckdb"))).fetchall()[0]
 
 
 # Rows in.
@@ -125,7 +123,7 @@ def test_rows_are_numbered_in_order_without_being_gathered(spark, engine):
     frame = (
         spark.range(0, 60, 1, 6).where("id % 7 <> 0 AND id DIV 10 <> 2").selectExpr("id", "uuid() AS luck")
     )
-    with settings(spark, shuffle_partitions="3"), engine.verb():
+    with settings(spark, shuffle_partitions="3"), engine.connection.run() as engine:
         numbered = engine.numbered(engine.adopt(frame))
         first, again = rows_of(engine, numbered), rows_of(engine, numbered)
         plan = spark.sql(f"EXPLAIN SELECT * FROM {numbered}").first()[0]
@@ -154,7 +152,7 @@ def test_parquet_that_spark_would_misread_is_left_to_the_local_reader(engine, tm
     assert engine.adopt(tmp_path) is None
     assert engine.adopt(tmp_path / "absent.parquet") is None
     assert rows_of(engine, engine.adopt(f"file://{tmp_path}/b*.parquet")) == [(2.7,)]
-    with pytest.raises(sqlfce.Error, match="absent"), engine.verb():
+    with pytest.raises(sqlfce.Error, match="absent"), engine.connection.run() as engine:
         engine.adopt(f"file://{tmp_path}/absent")
 
 
@@ -209,7 +207,7 @@ def test_a_failed_write_leaves_what_was_there(spark, engine, failing):
         create[Table("taken")] = rows
     else:
         then = [Sql("DROP FUNCTION absent")]
-    with pytest.raises(sqlfce.Error) as raised, engine.verb():
+    with pytest.raises(sqlfce.Error) as raised, engine.connection.run() as engine:
         engine.publish([Table("kept")], create, then)
     spark.sql("DROP VIEW IF EXISTS taken")
     assert "\n" not in str(raised.value)
@@ -277,7 +275,8 @@ def test_refusals_name_the_fix(spark, model):
     for words, attempt in cases.items():
         with pytest.raises(sqlfce.Error, match=words):
             attempt()
-    assert db._engine.routines() == {"mine_predict": False}
+    with db._connection.run() as run:
+        assert run.routines() == {"mine_predict": False}
 
 
 def test_a_server_that_is_not_there_is_reported_at_once_without_the_token(spark):

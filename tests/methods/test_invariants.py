@@ -74,5 +74,7 @@ def test_auto_picks_the_best_method_and_says_why(db):
 
 
 def test_an_option_of_another_method_is_pointed_out(db):
-    with pytest.warns(sqlfce.DataWarning, match="--criterion has no effect on --method jddmd"):
+    with pytest.warns(
+        sqlfce.DataWarning, match=r"(--criterion|criterion=) has no effect on (--method jddmd|method=)"
+    ):
         db.train(table(ROWS), "class", bins=2, criterion="gini")

@@ -26,15 +26,16 @@ def learn(db, make, rows=400):
 
 
 def test_the_gradient_is_that_of_the_log_likelihood(db, monkeypatch):
-    engine, saved, seen = db._engine, [], []
+    engine, saved, seen = db._connection.run_class, [], []
     save, take_step = engine.save, Ascent.step
 
-    def recording_save(source):
-        saved.append(save(source))
-        return saved[-1]
+    def recording_save(run, source):
+        saved.append((run, save(run, source)))
+        return saved[-1][1]
 
     def recording_step(ascent, gradient):
-        pairs = engine.stream(query(step("engine/all", table=saved[-1]))).read_all().to_pylist()
+        run, last = saved[-1]
+        pairs = run.stream(query(step("engine/all", table=last))).read_all().to_pylist()
         slopes = {scale.column: -weight / 1e6 for scale, weight in ascent.weights(1e6).items()}
         slopes |= {f"odds{j}": trust / 1e6 for j, trust in ascent.trust().items()}
         seen.append((pairs, slopes, dict(ascent.biases(1e6)), gradient))
@@ -95,7 +96,7 @@ def test_whole_numbers_are_ordered_also_as_text(db):
         return {"grade": str(grade), "class": grade + rng.gauss(0, 1) > 9.5}
 
     learn(db, graded, rows=150)
-    places = db._engine.connection.sql(
+    places = db._connection.native.sql(
         "SELECT value, x FROM sqlfce_model_positions WHERE row_count > 0"
     ).fetchall()
     assert [value for value, _ in sorted(places, key=lambda place: place[1])] == [

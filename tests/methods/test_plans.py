@@ -74,7 +74,7 @@ def test_batches_do_not_change_answers(db, monkeypatch, plan):
     rows, queries = generated(3, attributes=8, queries=200)
     model = db.train(table(rows), "class", bins=3)
     whole = model.predict(table(queries), plan=plan)
-    monkeypatch.setattr(db._engine, "memory_bytes", lambda: 1)
+    monkeypatch.setattr(db._connection.run_class, "memory_bytes", lambda run: 1)
     assert model.predict(table(queries), plan=plan, sql=True).count("INSERT INTO") == 3
     assert model.predict(table(queries), plan=plan).equals(whole)
 

@@ -29,7 +29,7 @@ def test_a_file_is_overwritten_only_on_request_and_never_the_database(tmp_path):
     with sqlfce.connect(tmp_path / "models.duckdb") as db:
         model, out = db.train(table(ROWS), "class", bins=3), tmp_path / "model.sql"
         out.write_text("mine")
-        with pytest.raises(sqlfce.Error, match="--replace"):
+        with pytest.raises(sqlfce.Error, match=r"(--replace|replace=)"):
             model.export(out=out)
         model.export(out=out, replace=True, sql=True)
         assert out.read_text() == "mine"
@@ -93,7 +93,7 @@ def test_copy_to_a_file_a_schema_and_a_name(model, tmp_path):
     assert "CREATE MACRO" in model.copy(path, sql=True)
     assert not path.exists()
     model.copy(path, to_schema="live", to_model="renamed")
-    with pytest.raises(sqlfce.Error, match="--replace"):
+    with pytest.raises(sqlfce.Error, match=r"(--replace|replace=)"):
         model.copy(path, to_schema="live", to_model="renamed")
     model.copy(path, to_schema="live", to_model="renamed", replace=True)
     with sqlfce.connect(path, schema="live", read_only=True) as other:

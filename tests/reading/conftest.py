@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import pytest
 
 import sqlfce
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines import open_connection
 from sqlfce._reading import open_source
 from sqlfce._sql import query, step
 
@@ -19,7 +19,7 @@ class Opened:
 
 @pytest.fixture(scope="session")
 def shared_engine():
-    engine = DuckDBEngine(threads=1)
+    engine = open_connection(threads=1)
     yield engine
     engine.close()
 
@@ -36,9 +36,9 @@ def read(shared_engine, tmp_path, monkeypatch):
             (tmp_path / name).write_bytes(data)
             data = name
         unused = None if expect and not categorical else unused
-        with engine.verb():
-            source = open_source(engine, data, options, expect=expect, categorical=categorical, unused=unused)
-            rows = engine.rows(query(step("engine/all", table=source.table)))
+        with engine.run() as run:
+            source = open_source(run, data, options, expect=expect, categorical=categorical, unused=unused)
+            rows = run.rows(query(step("engine/all", table=source.table)))
             return Opened({column.name: column.type for column in source.columns}, rows)
 
     return read

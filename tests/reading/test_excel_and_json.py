@@ -69,7 +69,9 @@ def test_choice_of_sheet(read, refusal):
     content = workbook(
         hidden=[["x"], [0]], blank=[], notes=[["Read me"]], first=[["x"], [1]], second=[["x"], [2]]
     )
-    with pytest.warns(DataWarning, match="read sheet 'first' and not 'second'; choose with --sheet"):
+    with pytest.warns(
+        DataWarning, match=r"read sheet 'first' and not 'second'; choose with (--sheet|sheet=)"
+    ):
         assert read(content, name="d.xlsx", expect={"x": "number"}).rows == [(1,)]
     for wish in ("Second", 5, "5"):
         assert read(content, name="d.xlsx", sheet=wish).rows == [(2,)]

@@ -62,7 +62,7 @@ def test_awkward_column_names(db, method):
     model = db.train(data, "class", method=method, id="order id")
     assert model.predict(data)["order id"] == data["order id"]
     clashing = data.append_column("prediction", data["class"])
-    with pytest.raises(sqlfce.Error, match="--prefix"):
+    with pytest.raises(sqlfce.Error, match=r"(--prefix|prefix=)"):
         model.predict(clashing)
     assert model.predict(clashing, prefix="p_")["p_prediction"].to_pylist() == data["class"].to_pylist()
 

@@ -12,7 +12,7 @@ import pyarrow.feather
 import pyarrow.parquet
 import pytest
 
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines import open_connection
 from sqlfce._errors import UsageError
 from sqlfce._reading import open_source
 from sqlfce._sql import query, step
@@ -38,7 +38,7 @@ def engine():
             CREATE TABLE "a.b" AS SELECT 2 AS a; CREATE TABLE selection AS SELECT 3 AS a;
             CREATE VIEW shuffled AS SELECT range AS a FROM range(100) ORDER BY random()"""
         )
-        yield DuckDBEngine(connection)
+        yield open_connection(connection)
 
 
 FRAMES = {
@@ -59,11 +59,11 @@ FRAMES = {
 
 @pytest.mark.parametrize("frame", FRAMES)
 def test_frames_can_be_read_again(engine, frame):
-    with engine.verb():
-        source = open_source(engine, FRAMES[frame](), {})
+    with engine.run() as run:
+        source = open_source(run, FRAMES[frame](), {})
         for _ in range(2):
-            assert engine.rows(query(step("engine/all", table=source.table))) == ROWS
-        filtered = engine.connection.table(source.table.name).filter("city = 'NA'")
+            assert run.rows(query(step("engine/all", table=source.table))) == ROWS
+        filtered = engine.native.table(source.table.name).filter("city = 'NA'")
         assert filtered.fetchall() == ROWS[1:]
 
 
@@ -117,15 +117,15 @@ def test_a_query_only_reads(read, refusal, engine, text):
 
 @pytest.mark.parametrize("data", ["shuffled", "FROM shuffled", "relation"])
 def test_views_queries_and_relations_are_read_once(engine, data):
-    with engine.verb():
-        source = open_source(engine, engine.connection.view("shuffled") if data == "relation" else data, {})
-        first, second = (engine.rows(query(step("engine/all", table=source.table))) for _ in range(2))
+    with engine.run() as run:
+        source = open_source(run, engine.native.view("shuffled") if data == "relation" else data, {})
+        first, second = (run.rows(query(step("engine/all", table=source.table))) for _ in range(2))
     assert first == second and len(first) == 100
 
 
 def test_names_are_found_loosely(engine):
-    with engine.verb():
-        source = open_source(engine, pyarrow.table({" Size": [1], "é" * 31: [2]}), {})
+    with engine.run() as run:
+        source = open_source(run, pyarrow.table({" Size": [1], "é" * 31: [2]}), {})
     assert (source.find("size").name, source.find("é" * 40).name) == (" Size", "é" * 31)
     assert source.find("siz") is None
 
@@ -147,9 +147,9 @@ def test_what_is_not_there(refusal, engine, tmp_path):
 
 
 def test_an_untidy_file_leaves_the_callers_transaction_alive(read, engine):
-    engine.connection.execute("BEGIN; INSERT INTO selection VALUES (4)")
+    engine.native.execute("BEGIN; INSERT INTO selection VALUES (4)")
     assert read(b"a,b\n" + b"1,2\n" * 200 + b"3,4\r\n", engine=engine).rows[-1] == (3, 4)
-    assert engine.connection.execute("SELECT count(*) FROM selection").fetchall() == [(2,)]
+    assert engine.native.execute("SELECT count(*) FROM selection").fetchall() == [(2,)]
 
 
 def test_null_option_on_typed_columns(read):
@@ -240,8 +240,8 @@ def test_rows_are_placed_in_their_file(engine, write, tmp_path):
     write("1.parquet", TABLE)
     write("2.parquet", TABLE.slice(0, 0))
     write("3.parquet", TABLE)
-    with engine.verb():
-        source = open_source(engine, tmp_path, {})
+    with engine.run() as run:
+        source = open_source(run, tmp_path, {})
     assert [path.name for path in source.files] == ["1.parquet", "2.parquet", "3.parquet"]
     assert source.locate(3) == f"row 1 of '{tmp_path}/3.parquet'"
 

@@ -33,7 +33,7 @@ def test_the_command_reads_standard_input_from_a_read_only_database(cli, tmp_pat
 def test_a_file_is_overwritten_only_with_replace(model, tmp_path):
     path = tmp_path / "page.html"
     path.write_text("mine")
-    with pytest.raises(sqlfce.Error, match="--replace"):
+    with pytest.raises(sqlfce.Error, match=r"(--replace|replace=)"):
         model.report(out=path)
     with pytest.raises(sqlfce.Error, match="lacks"):
         model.report(PENGUINS, out=path, replace=True)

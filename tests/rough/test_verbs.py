@@ -26,7 +26,7 @@ def wide(attributes, rows=30, value=lambda rng: rng.randrange(2)):
 @pytest.mark.parametrize("beta", [0.5, 0, 1.01, -1, float("nan"), "0.9", True])
 @pytest.mark.parametrize("verb", ["dependency", "regions", "reducts"])
 def test_beta_out_of_range(db, verb, beta):
-    with pytest.raises(sqlfce.Error, match=r"--beta takes a number above 0\.5"):
+    with pytest.raises(sqlfce.Error, match=r"(--beta|beta=) takes a number above 0\.5"):
         getattr(db, verb)(HIRING, "decision", beta=beta)
 
 
@@ -50,7 +50,7 @@ def noisy(wrong):
 
 @pytest.mark.parametrize("fuzzy", [{}, {"fuzzy": True, "numeric": "a", "terms": "a=0,1,2,3,4,5,6,7"}])
 def test_a_collapse_is_reported(db, fuzzy):
-    with pytest.warns(sqlfce.DataWarning, match=r"collapsed to 0\.\d+, from 1\.000.*--beta 0\.95"):
+    with pytest.warns(sqlfce.DataWarning, match=r"collapsed to 0\.\d+, from 1\.000.*(--beta 0\.95|beta=)"):
         db.dependency(noisy(0.01), "class", **fuzzy)
     with warnings.catch_warnings(action="error"):
         assert db.dependency(noisy(0.01), "class", beta=0.95, **fuzzy).gamma == 1
@@ -78,9 +78,9 @@ def test_cuts_make_an_attribute_crisp_under_fuzzy(db):
 
 
 def test_options_without_effect_are_reported(db):
-    with pytest.warns(sqlfce.DataWarning, match="--terms has no effect without --fuzzy"):
+    with pytest.warns(sqlfce.DataWarning, match=r"(--terms|terms=) has no effect without (--fuzzy|fuzzy=)"):
         db.dependency(WEATHER, "class", bins=2, terms="temp=60,70")
-    with pytest.warns(sqlfce.DataWarning, match="--bins applies only to attributes that it names"):
+    with pytest.warns(sqlfce.DataWarning, match=r"(--bins|bins=) applies only to attributes that it names"):
         db.dependency(WEATHER, "class", bins=2, fuzzy=True)
 
 
@@ -104,24 +104,26 @@ def test_an_empty_reduct(db):
     data = pa.table({"a": list("xxyy"), "class": list("pqpq")})
     with pytest.warns(sqlfce.DataWarning, match="the reduct is empty"):
         assert db.reducts(data, "class", all=True).to_dict() == {"reducts": [[]], "core": [], "gamma": 0}
-    with pytest.warns(sqlfce.DataWarning, match="--reduct keeps every attribute"):
+    with pytest.warns(sqlfce.DataWarning, match=r"(--reduct|reduct=) keeps every attribute"):
         assert len(db.train(data, "class", reduct=True).describe().attributes) == 1
 
 
 def test_limits_of_all(db, monkeypatch):
-    with pytest.raises(sqlfce.Error, match=r"at most 24 attributes outside the core.*--attributes"):
+    with pytest.raises(
+        sqlfce.Error, match=r"at most 24 attributes outside the core.*(--attributes|attributes=)"
+    ):
         db.reducts(wide(25), "class", all=True)
-    with pytest.raises(sqlfce.Error, match=r"at most 16 attributes.*--attributes"):
+    with pytest.raises(sqlfce.Error, match=r"at most 16 attributes.*(--attributes|attributes=)"):
         db.reducts(wide(17), "class", all=True, beta=0.9)
     monkeypatch.setattr(reduction, "MOST_SUBSETS_MEASURED", 300)
-    with pytest.raises(sqlfce.Error, match=r"too many to list.*--attributes"):
+    with pytest.raises(sqlfce.Error, match=r"too many to list.*(--attributes|attributes=)"):
         db.reducts(wide(16), "class", all=True)
 
 
 def test_fuzzy_is_refused_past_its_limit_but_the_greedy_search_stays_within(db):
     data = wide(17, rows=8, value=random.Random.random)
     for verb, options in ((db.dependency, {}), (db.reducts, {"all": True})):
-        with pytest.raises(sqlfce.Error, match=r"at most 16 numeric attributes.*--attributes"):
+        with pytest.raises(sqlfce.Error, match=r"at most 16 numeric attributes.*(--attributes|attributes=)"):
             verb(data, "class", fuzzy=True, **options)
     with pytest.warns(sqlfce.DataWarning, match="too many numeric attributes"):
         found = db.reducts(data, "class", fuzzy=True)
@@ -152,7 +154,7 @@ def test_regions_keep_awkward_text_and_many_classes(db):
 
 def test_a_clash_of_names_needs_a_prefix(db):
     data = pa.table({"Region": list("xy"), "class": list("pq")})
-    with pytest.raises(sqlfce.Error, match=r"'region'.*--prefix"):
+    with pytest.raises(sqlfce.Error, match=r"'region'.*(--prefix|prefix=)"):
         db.regions(data, "class")
     assert db.regions(data, "class", prefix="r_").column_names[2:5] == [
         "r_granule",

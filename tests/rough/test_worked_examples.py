@@ -97,9 +97,9 @@ class OnPublishedTerms(Measure):
     is_monotone = False
     tolerance = Fraction(4, ONE)
 
-    def __init__(self, engine):
+    def __init__(self, run):
         attributes = [Attribute(i, name, "numeric", "number") for i, name in enumerate("abc")]
-        super().__init__(engine, attributes, len(FUZZY_ROWS), Fraction(1))
+        super().__init__(run, attributes, len(FUZZY_ROWS), Fraction(1))
 
     def work(self, subset):
         return self.row_count << len(subset)
@@ -116,16 +116,16 @@ class OnPublishedTerms(Measure):
             for row, degree in enumerate(term)
         ]
         columns = dict.fromkeys(["subset_id", "row_number", "class_id", "key0", "membership"], int)
-        table = self.engine.constants("row_terms", columns, memberships)
+        table = self.run.constants("row_terms", columns, memberships)
         names = ("certainties", "positive_region")
         steps = [step(f"rough/fuzzy/{name}", keys=Keys(self.attributes), ONE=ONE) for name in names]
-        sums = sorted(self.engine.rows(query(*steps, members=table, row_terms=table)))
+        sums = sorted(self.run.rows(query(*steps, members=table, row_terms=table)))
         return [Fraction(int(total), ONE) for _, total in sums]
 
 
 def test_jensen_and_shen_fuzzy(db):
-    with db._engine.verb():
-        measure = OnPublishedTerms(db._engine)
+    with db._connection.run() as run:
+        measure = OnPublishedTerms(run)
         for names, positive in PUBLISHED.items():
             assert 6 * reference.fuzzy_gamma(map(published_terms, names), FUZZY_LABELS) == Fraction(positive)
             subset = frozenset(map("abc".index, names))

@@ -41,7 +41,7 @@ def test_evidence_goes_by_the_id_and_says_when_it_is_capped(db):
     training = pa.table({"key": list("zyxw"), "a, b": list("pppq"), "c": list("rsrs"), "class": [0, 1, 0, 1]})
     model = db.train(training, "class", id="key")
     new = pa.table({"a, b": ["p", "other"], "c": ["other", "s"]})
-    with pytest.warns(sqlfce.DataWarning, match="1 of the rows .* --max-evidence"):
+    with pytest.warns(sqlfce.DataWarning, match=r"1 of the rows .* (--max-evidence|max_evidence=)"):
         evidence = model.explain(new, part="evidence", max_evidence=2)
     assert evidence.select(["training_row", "differs_on", "support", "capped"]).to_pydict() == {
         "training_row": ["z", "y", "y", "w"],

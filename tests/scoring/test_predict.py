@@ -40,7 +40,7 @@ def test_input_columns_come_first_unchanged(model):
 
 def test_keep_and_prefix(model):
     clashing = NEW.append_column("Prediction", pa.array([1, 2]))
-    with pytest.raises(sqlfce.Error, match=r"'Prediction'.*--prefix"):
+    with pytest.raises(sqlfce.Error, match=r"'Prediction'.*(--prefix|prefix=)"):
         model.predict(clashing)
     assert model.predict(clashing, keep="order id").column_names == ["order id", *ADDED]
     assert model.predict(clashing, keep=[], prefix="p.").column_names == ["p." + name for name in ADDED]
@@ -91,7 +91,7 @@ def test_into_a_table():
     connection.execute("CREATE SCHEMA other; CREATE VIEW a_view AS SELECT 1")
     model = sqlfce.connect(connection).train(TRAINING, "class", bins=2)
     model.predict(NEW, into='other."my.scores"')
-    with pytest.raises(sqlfce.Error, match="--replace"):
+    with pytest.raises(sqlfce.Error, match=r"(--replace|replace=)"):
         model.predict(NEW, into='other."MY.scores"')
     model.predict('other."my.scores"', into='other."my.scores"', keep="order id", replace=True)
     assert connection.sql('SELECT "order id", prediction FROM other."my.scores"').fetchall() == [

@@ -43,7 +43,7 @@ def test_several_models_outlive_their_data_and_drop_cleanly(connection):
 def test_replace_is_needed_and_an_open_model_follows_it(db):
     model = db.train(DATA, "class")
     model.predict(DATA)
-    with pytest.raises(sqlfce.Error, match="--replace"):
+    with pytest.raises(sqlfce.Error, match=r"(--replace|replace=)"):
         db.train(SWAPPED, "class")
     db.train(SWAPPED, "class", replace=True, method="smd")
     assert model.predict(SWAPPED)["prediction"].to_pylist() == ["z"]
@@ -103,9 +103,11 @@ def test_a_model_that_lost_a_table_is_refused_but_can_be_replaced(connection):
 
 def test_a_failure_while_storing_keeps_the_old_model(db, monkeypatch):
     model = db.train(DATA, "class")
-    execute = db._engine._execute
+    execute = db._connection.execute
     monkeypatch.setattr(
-        db._engine, "_execute", lambda sql: execute("SELECT error('full')" if "CREATE MACRO" in sql else sql)
+        db._connection,
+        "execute",
+        lambda sql: execute("SELECT error('full')" if "CREATE MACRO" in sql else sql),
     )
     with pytest.raises(sqlfce.Error, match="full"):
         db.train(SWAPPED, "class", replace=True)

@@ -7,6 +7,6 @@ SELECT
     CAST(sum(sum(t.row_count)) OVER (PARTITION BY t.attribute_id, b.band) AS {{ DOUBLE }}) AS band_rows,
     CAST(sum(sum(t.row_count)) OVER (PARTITION BY t.attribute_id, t.class_id) AS {{ DOUBLE }}) AS class_rows,
     CAST(sum(sum(t.row_count)) OVER (PARTITION BY t.attribute_id) AS {{ DOUBLE }}) AS all_rows
-FROM counts AS t
-JOIN bands AS b ON b.attribute_id = t.attribute_id AND b.code = t.code
+FROM {{ ref("counts") }} AS t
+JOIN {{ ref("bands") }} AS b ON b.attribute_id = t.attribute_id AND b.code = t.code
 GROUP BY t.attribute_id, b.band, t.class_id

@@ -11,4 +11,4 @@ SELECT
         THEN 1 + CAST(floor(least(percentile, 999) * {{ bands }} / 1e3) AS BIGINT)
         ELSE code
     END AS band
-FROM percentiles
+FROM {{ ref("percentiles") }}

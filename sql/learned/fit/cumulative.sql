@@ -6,6 +6,6 @@ SELECT
     count(*) AS row_count,
     CAST(sum(count(*)) OVER (PARTITION BY attribute_id ORDER BY number) AS BIGINT) - count(*) AS rows_below,
     CAST(sum(count(*)) OVER (PARTITION BY attribute_id) AS BIGINT) AS all_rows
-FROM numbers
+FROM {{ ref("numbers") }}
 WHERE abs(number) < {{ infinity }}
 GROUP BY attribute_id, number

@@ -10,6 +10,6 @@ SELECT
 {% for j in attributes %}
     , sum(g.pull * p.odds{{ j }})
 {% endfor %}
-FROM pairs AS p
-JOIN pulls AS g ON g.turn = p.turn AND g.neighbour = p.neighbour
+FROM {{ ref("pairs") }} AS p
+JOIN {{ ref("pulls") }} AS g ON g.turn = p.turn AND g.neighbour = p.neighbour
 GROUP BY p.class_id

@@ -6,5 +6,5 @@ SELECT
         1e9 * row_count / all_rows * ln(row_count * all_rows / (band_rows * class_rows))
         * (band_rows / (band_rows + {{ smoothing }})) * (band_rows / (band_rows + {{ smoothing }})) + 0.5
     ) AS BIGINT)) AS information
-FROM band_classes
+FROM {{ ref("band_classes") }}
 GROUP BY attribute_id

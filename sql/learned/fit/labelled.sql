@@ -10,7 +10,7 @@ SELECT
     p.x,
     p.y,
     p.mismatch
-FROM positions AS p
-JOIN attributes AS a ON a.attribute_id = p.attribute_id
-LEFT JOIN labels AS l ON l.attribute_id = p.attribute_id AND l.code = p.code
-LEFT JOIN categories AS c ON c.attribute_id = p.attribute_id AND c.code = p.code
+FROM {{ ref("positions") }} AS p
+JOIN {{ ref("attributes") }} AS a ON a.attribute_id = p.attribute_id
+LEFT JOIN {{ ref("labels") }} AS l ON l.attribute_id = p.attribute_id AND l.code = p.code
+LEFT JOIN {{ ref("categories") }} AS c ON c.attribute_id = p.attribute_id AND c.code = p.code

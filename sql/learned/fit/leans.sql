@@ -1,6 +1,6 @@
 -- In: odds; trusts (attribute_id, trust in thousandths). Out: the strength that a query's code adds to
 -- every neighbour of a class.
 SELECT o.attribute_id, o.code, o.class_id, CAST(floor(CAST(t.trust * o.odds AS {{ DOUBLE }}) / 1000 + 0.5) AS INTEGER) AS lean
-FROM odds AS o
-JOIN trusts AS t ON t.attribute_id = o.attribute_id
+FROM {{ ref("odds") }} AS o
+JOIN {{ ref("trusts") }} AS t ON t.attribute_id = o.attribute_id
 WHERE t.trust > 0

@@ -6,6 +6,6 @@ SELECT
 {% for scale in scales %}
     , CAST(max(CASE WHEN s.attribute_id = {{ scale.attribute_id }} THEN r.{{ scale.reading }} END) AS {{ DOUBLE }}) AS {{ scale.column }}
 {% endfor %}
-FROM sample_cells AS s
-JOIN readings AS r ON r.attribute_id = s.attribute_id AND r.code = s.code
+FROM {{ ref("sample_cells") }} AS s
+JOIN {{ ref("readings") }} AS r ON r.attribute_id = s.attribute_id AND r.code = s.code
 GROUP BY s.turn, s.class_id

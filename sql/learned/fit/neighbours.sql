@@ -11,8 +11,8 @@ FROM (
             + {% call(scale) sum_over(mismatches) %}{{ weights[scale] | float }} * sign(abs(q.{{ scale.column }} - p.{{ scale.column }})){% endcall %}
 
         ) * {{ beyond_turns }} + p.turn) AS BIGINT) % {{ beyond_turns }} AS neighbour
-    FROM (SELECT *, turn % {{ groups }} AS lot FROM weighted) AS p
-    CROSS JOIN (SELECT * FROM weighted WHERE turn <= {{ query_rows }}) AS q
+    FROM (SELECT *, turn % {{ groups }} AS lot FROM {{ ref("weighted") }}) AS p
+    CROSS JOIN (SELECT * FROM {{ ref("weighted") }} WHERE turn <= {{ query_rows }}) AS q
     GROUP BY q.turn, p.lot
 ) AS nearest
 WHERE neighbour <> turn

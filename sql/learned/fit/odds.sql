@@ -8,6 +8,6 @@ SELECT
     c.class_id,
     floor(1000 * ln(1 + c.row_count * c.all_rows / ({{ smoothing }} * c.class_rows)) + 0.5) AS odds,
     floor(1000 * ln(1 + (c.row_count - 1) * c.all_rows / ({{ smoothing }} * c.class_rows)) + 0.5) AS odds_without_one
-FROM readings AS r
-JOIN band_classes AS c ON c.attribute_id = r.attribute_id AND c.band = r.band
+FROM {{ ref("readings") }} AS r
+JOIN {{ ref("band_classes") }} AS c ON c.attribute_id = r.attribute_id AND c.band = r.band
 WHERE r.attribute_id IN ({{ attributes or [0] }})

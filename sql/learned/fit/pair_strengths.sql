@@ -7,5 +7,5 @@ SELECT
     + {% call(j) sum_over(trust) %}{{ trust[j] }} * odds{{ j }}{% endcall %}
 
     - {% call(scale) sum_over(weights) %}{{ weights[scale] }} * {{ scale.column }}{% endcall %} AS strength
-FROM pairs AS p
-JOIN biases AS b ON b.class_id = p.class_id
+FROM {{ ref("pairs") }} AS p
+JOIN {{ ref("biases") }} AS b ON b.class_id = p.class_id

@@ -3,5 +3,5 @@
 SELECT turn, neighbour, correct, {{ vote("floor(below_best / 1000)") }} AS vote
 FROM (
     SELECT *, max(strength) OVER (PARTITION BY turn) - strength AS below_best
-    FROM pair_strengths
+    FROM {{ ref("pair_strengths") }}
 ) AS compared

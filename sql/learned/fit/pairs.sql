@@ -16,7 +16,7 @@ SELECT
 {% for j in attributes %}
     , coalesce(o.odds{{ j }}, 0) AS odds{{ j }}
 {% endfor %}
-FROM neighbours AS n
-JOIN measured AS q ON q.turn = n.turn
-JOIN measured AS p ON p.turn = n.neighbour
-LEFT JOIN query_odds AS o ON o.turn = n.turn AND o.class_id = p.class_id
+FROM {{ ref("neighbours") }} AS n
+JOIN {{ ref("measured") }} AS q ON q.turn = n.turn
+JOIN {{ ref("measured") }} AS p ON p.turn = n.neighbour
+LEFT JOIN {{ ref("query_odds") }} AS o ON o.turn = n.turn AND o.class_id = p.class_id

@@ -13,5 +13,5 @@ FROM (
         sum(known) OVER (PARTITION BY attribute_id ORDER BY code) AS rows_up_to,
         sum(known * place) OVER (PARTITION BY attribute_id) AS place_total,
         CAST(nullif(sum(known) OVER (PARTITION BY attribute_id), 0) AS {{ DOUBLE }}) AS known_rows
-    FROM (SELECT *, CASE WHEN place IS NOT NULL THEN row_count END AS known FROM code_counts) AS counted
+    FROM (SELECT *, CASE WHEN place IS NOT NULL THEN row_count END AS known FROM {{ ref("code_counts") }}) AS counted
 ) AS totalled

@@ -16,6 +16,6 @@ FROM (
         m.mismatch,
         floor(CAST(m.place * r.place + m.percentile * r.percentile AS {{ DOUBLE }}) / 1e6 + 0.5) AS x,
         floor(CAST(m.share * r.share + m.absent * r.absent AS {{ DOUBLE }}) / 1e6 + 0.5) AS y
-    FROM readings AS r
-    JOIN multipliers AS m ON m.attribute_id = r.attribute_id
+    FROM {{ ref("readings") }} AS r
+    JOIN {{ ref("multipliers") }} AS m ON m.attribute_id = r.attribute_id
 ) AS scaled

@@ -4,12 +4,12 @@ SELECT
     v.turn,
     v.neighbour,
     floor(1e6 * v.vote / t.votes * (v.correct - t.membership) / (t.membership + {{ floor }}) + 0.5) AS pull
-FROM pair_votes AS v
+FROM {{ ref("pair_votes") }} AS v
 JOIN (
     SELECT
         turn,
         CAST(sum(vote) AS {{ DOUBLE }}) AS votes,
         CAST(sum(vote * correct) AS {{ DOUBLE }}) / CAST(sum(vote) AS {{ DOUBLE }}) AS membership
-    FROM pair_votes
+    FROM {{ ref("pair_votes") }}
     GROUP BY turn
 ) AS t ON t.turn = v.turn

@@ -8,7 +8,7 @@ SELECT
         CASE WHEN s.class_id = n.class_id THEN o.odds_without_one ELSE o.odds END
     END) AS {{ DOUBLE }}) AS odds{{ j }}
 {% endfor %}
-FROM (SELECT DISTINCT n.turn, p.class_id FROM neighbours AS n JOIN measured AS p ON p.turn = n.neighbour) AS n
-JOIN sample_cells AS s ON s.turn = n.turn
-JOIN odds AS o ON o.attribute_id = s.attribute_id AND o.code = s.code AND o.class_id = n.class_id
+FROM (SELECT DISTINCT n.turn, p.class_id FROM {{ ref("neighbours") }} AS n JOIN {{ ref("measured") }} AS p ON p.turn = n.neighbour) AS n
+JOIN {{ ref("sample_cells") }} AS s ON s.turn = n.turn
+JOIN {{ ref("odds") }} AS o ON o.attribute_id = s.attribute_id AND o.code = s.code AND o.class_id = n.class_id
 GROUP BY n.turn, n.class_id

@@ -12,6 +12,6 @@ SELECT
         1000 * (coalesce(c.row_count, 0) + {{ smoothing }} * t.prior) / (b.row_count + {{ smoothing }})
     ) AS BIGINT) AS share,
     CASE WHEN b.code = 0 THEN 1 ELSE 0 END AS absent
-FROM bands AS b
-JOIN telling_class AS t ON t.attribute_id = b.attribute_id
-LEFT JOIN band_classes AS c ON c.attribute_id = b.attribute_id AND c.band = b.band AND c.class_id = t.class_id
+FROM {{ ref("bands") }} AS b
+JOIN {{ ref("telling_class") }} AS t ON t.attribute_id = b.attribute_id
+LEFT JOIN {{ ref("band_classes") }} AS c ON c.attribute_id = b.attribute_id AND c.band = b.band AND c.class_id = t.class_id

@@ -2,7 +2,7 @@
 SELECT s.turn, p.class_id, {{ columns }}
 FROM (
     SELECT row_number, row_number() OVER (ORDER BY shuffle_key) AS turn
-    FROM (SELECT row_number, shuffle_key FROM shuffled ORDER BY shuffle_key LIMIT {{ size }}) AS first_rows
+    FROM (SELECT row_number, shuffle_key FROM {{ ref("shuffled") }} ORDER BY shuffle_key LIMIT {{ size }}) AS first_rows
 ) AS s
-JOIN members AS m ON m.row_number = s.row_number
-JOIN patterns AS p ON p.pattern_id = m.pattern_id
+JOIN {{ ref("members") }} AS m ON m.row_number = s.row_number
+JOIN {{ ref("patterns") }} AS p ON p.pattern_id = m.pattern_id

@@ -9,6 +9,6 @@ SELECT
 {% for scale in scales %}
     , sum(r.row_count * r.{{ scale }}), sum(r.row_count * r.{{ scale }} * r.{{ scale }}), max(r.{{ scale }}) - min(r.{{ scale }})
 {% endfor %}
-FROM readings AS r
-JOIN information AS i ON i.attribute_id = r.attribute_id
+FROM {{ ref("readings") }} AS r
+JOIN {{ ref("information") }} AS i ON i.attribute_id = r.attribute_id
 GROUP BY r.attribute_id

@@ -11,7 +11,7 @@ FROM (
                 1000 * (row_count - band_rows * class_rows / all_rows) * band_rows / (band_rows + {{ smoothing }}), 0
             )) AS BIGINT)) DESC, class_id
         ) AS choice
-    FROM band_classes
+    FROM {{ ref("band_classes") }}
     GROUP BY attribute_id, class_id
 ) AS ranked
 WHERE choice = 1

@@ -8,4 +8,4 @@ SELECT
 {% for scale in mismatches %}
     , {{ scale.column }}
 {% endfor %}
-FROM measured
+FROM {{ ref("measured") }}

@@ -6,6 +6,6 @@ SELECT
     p.attribute_id,
     p.code,
     u.first_bit + u.step + CASE WHEN u.part = 'mismatch' THEN u.length * p.code ELSE 0 END AS bit
-FROM positions AS p
-JOIN units AS u ON u.attribute_id = p.attribute_id
+FROM {{ ref("positions") }} AS p
+JOIN {{ ref("units") }} AS u ON u.attribute_id = p.attribute_id
 WHERE u.step < CASE u.part WHEN 'x' THEN p.x WHEN 'y' THEN p.y ELSE u.length END

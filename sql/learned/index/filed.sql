@@ -1,10 +1,10 @@
 -- In: points, pivots. Out: the points, each filed under the pivot whose sketch is nearest its own.
 {% from "learned/_formulas.sql" import nearest_pivot %}
 SELECT n.pivot_id, p.*
-FROM points AS p
+FROM {{ ref("points") }} AS p
 JOIN (
     SELECT q.point_id, {{ nearest_pivot(pivot_sketch) }} AS pivot_id
-    FROM points AS q
-    CROSS JOIN pivots AS p
+    FROM {{ ref("points") }} AS q
+    CROSS JOIN {{ ref("pivots") }} AS p
     GROUP BY q.point_id
 ) AS n ON n.point_id = p.point_id

@@ -16,7 +16,7 @@ SELECT
     , bit_xor(CASE WHEN b.bit % {{ size }} = {{ loop.index0 }} THEN b.mask{{ size }} ELSE 0 END) AS {{ word }}
     {% endfor %}
 {% endfor %}
-FROM positions AS p
+FROM {{ ref("positions") }} AS p
 LEFT JOIN (
     SELECT
         *,
@@ -28,6 +28,6 @@ LEFT JOIN (
             bit * (1 + CAST(floor(bit / {{ 61.0 * size }}) AS BIGINT) * 7 % 60) % 61 AS INTEGER
         ) AS mask{{ size }}
     {% endfor %}
-    FROM bits
+    FROM {{ ref("bits") }}
 ) AS b ON b.attribute_id = p.attribute_id AND b.code = p.code
 GROUP BY p.attribute_id, p.code

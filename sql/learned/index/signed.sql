@@ -4,7 +4,7 @@ SELECT *, min(pattern_id) OVER (PARTITION BY class_id, {{ carried }}) AS point_i
 FROM (
     SELECT c.pattern_id, c.class_id, c.row_count{% for word in carried + sketches %}, bit_xor(s.{{ word }}) AS {{ word }}{% endfor %}
 
-    FROM pattern_cells AS c
-    JOIN signatures AS s ON s.attribute_id = c.attribute_id AND s.code = c.code
+    FROM {{ ref("pattern_cells") }} AS c
+    JOIN {{ ref("signatures") }} AS s ON s.attribute_id = c.attribute_id AND s.code = c.code
     GROUP BY c.pattern_id, c.class_id, c.row_count
 ) AS combined

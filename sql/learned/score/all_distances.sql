@@ -8,8 +8,8 @@ SELECT
     pc.class_id,
     pc.row_count,
     CAST(sum({{ value_distance() }}) AS INTEGER) AS distance
-FROM query_cells AS qc
-JOIN positions AS q ON q.attribute_id = qc.attribute_id AND q.code = qc.code
-JOIN pattern_cells AS pc ON pc.attribute_id = qc.attribute_id
-JOIN positions AS p ON p.attribute_id = pc.attribute_id AND p.code = pc.code
+FROM {{ ref("query_cells") }} AS qc
+JOIN {{ ref("positions") }} AS q ON q.attribute_id = qc.attribute_id AND q.code = qc.code
+JOIN {{ ref("pattern_cells") }} AS pc ON pc.attribute_id = qc.attribute_id
+JOIN {{ ref("positions") }} AS p ON p.attribute_id = pc.attribute_id AND p.code = pc.code
 GROUP BY qc.query_id, pc.pattern_id, pc.class_id, pc.row_count

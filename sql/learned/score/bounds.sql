@@ -11,9 +11,9 @@ FROM (
     SELECT query_id, distance, row_number() OVER (PARTITION BY query_id ORDER BY distance) AS closeness
     FROM (
         SELECT q.query_id, {{ distance(signature, compared) }} AS distance
-        FROM homes AS h
-        JOIN located AS q ON q.query_id = h.query_id
-        JOIN points AS p ON p.pivot_id = h.pivot_id
+        FROM {{ ref("homes") }} AS h
+        JOIN {{ ref("located") }} AS q ON q.query_id = h.query_id
+        JOIN {{ ref("points") }} AS p ON p.pivot_id = h.pivot_id
     ) AS probed
 ) AS ranked
 WHERE closeness <= {{ voters }}

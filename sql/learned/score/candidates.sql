@@ -3,8 +3,8 @@
 {% from "learned/_formulas.sql" import differing_bits %}
 {% for sketch, least, most in tiers %}
 SELECT q.query_id, q.bound, p.point_id
-FROM bounded AS q
-CROSS JOIN sketched AS p
+FROM {{ ref("bounded") }} AS q
+CROSS JOIN {{ ref("sketched") }} AS p
 WHERE q.bound >= {{ least }}{% if most %} AND q.bound <= {{ most }}{% endif %}
 
     AND {{ differing_bits(sketch) }} <= q.bound

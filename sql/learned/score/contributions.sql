@@ -6,8 +6,8 @@ SELECT
     classes.class_id,
     coalesce(l.lean, 0) AS lean,
     coalesce(c.contribution, 0) AS contribution
-FROM query_cells AS qc
-CROSS JOIN classes
-LEFT JOIN credits AS c
+FROM {{ ref("query_cells") }} AS qc
+CROSS JOIN {{ ref("classes") }}
+LEFT JOIN {{ ref("credits") }} AS c
     ON c.query_id = qc.query_id AND c.attribute_id = qc.attribute_id AND c.class_id = classes.class_id
-LEFT JOIN leans AS l ON l.attribute_id = qc.attribute_id AND l.code = qc.code AND l.class_id = classes.class_id
+LEFT JOIN {{ ref("leans") }} AS l ON l.attribute_id = qc.attribute_id AND l.code = qc.code AND l.class_id = classes.class_id

@@ -8,7 +8,7 @@ FROM (
         sum(row_count) OVER (PARTITION BY query_id ORDER BY distance ROWS UNBOUNDED PRECEDING) - row_count AS nearer_rows
     FROM (
         SELECT query_id, distance, CAST(sum(row_count) AS BIGINT) AS row_count
-        FROM distances
+        FROM {{ ref("distances") }}
         GROUP BY query_id, distance
     ) AS rings
 ) AS counted

@@ -3,8 +3,8 @@
 SELECT query_id, point_id, class_id, row_count, distance
 FROM (
     SELECT c.query_id, c.bound, c.point_id, p.class_id, p.row_count, {{ distance(signature, compared) }} AS distance
-    FROM candidates AS c
-    JOIN located AS q ON q.query_id = c.query_id
-    JOIN points AS p ON p.point_id = c.point_id
+    FROM {{ ref("candidates") }} AS c
+    JOIN {{ ref("located") }} AS q ON q.query_id = c.query_id
+    JOIN {{ ref("points") }} AS p ON p.point_id = c.point_id
 ) AS checked
 WHERE distance <= bound

@@ -1,3 +1,3 @@
 -- In: query_codes (query_id, c1..cn). Out: (query_id, attribute_id, code), one row a cell.
 SELECT query_id, {{ unpivot(attributes, columns, "attribute_id", "code") }}
-FROM query_codes
+FROM {{ ref("query_codes") }}

@@ -4,7 +4,7 @@ SELECT
     point_id,
     class_id,
     row_count,
-    CAST((SELECT sum(weight) FROM weights) - distance AS INTEGER) AS jdcn,
+    CAST((SELECT sum(weight) FROM {{ ref("weights") }}) - distance AS INTEGER) AS jdcn,
     CAST(votes AS {{ DOUBLE }}) / CAST(sum(votes) OVER (PARTITION BY query_id) AS {{ DOUBLE }}) AS share,
     sum(row_count) OVER (PARTITION BY query_id) AS support
-FROM votes
+FROM {{ ref("votes") }}

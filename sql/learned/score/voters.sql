@@ -1,5 +1,5 @@
 -- In: distances, cutoffs. Out: the points that vote for each query.
 SELECT d.query_id, d.point_id, d.class_id, d.row_count, d.distance
-FROM distances AS d
-JOIN cutoffs AS c ON c.query_id = d.query_id
+FROM {{ ref("distances") }} AS d
+JOIN {{ ref("cutoffs") }} AS c ON c.query_id = d.query_id
 WHERE d.distance <= c.cutoff

@@ -8,12 +8,12 @@ SELECT
     v.row_count,
     v.distance,
     v.row_count * {{ vote("l.best - (l.lean - " ~ decay ~ " * v.distance)") }} AS votes
-FROM voters AS v
+FROM {{ ref("voters") }} AS v
 JOIN (
     SELECT
         query_id,
         class_id,
         CAST(lean AS BIGINT) AS lean,
         CAST(max(lean - {{ decay }} * nearest) OVER (PARTITION BY query_id) AS BIGINT) AS best
-    FROM class_leans
+    FROM {{ ref("class_leans") }}
 ) AS l ON l.query_id = v.query_id AND l.class_id = v.class_id

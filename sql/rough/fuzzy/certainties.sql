@@ -5,7 +5,7 @@ SELECT subset_id, {{ words(keys) }}, {{ ONE }} - highest AS certainty
 FROM (
     SELECT subset_id, {{ words(keys) }}, max(membership) AS highest,
         row_number() OVER (PARTITION BY subset_id, {{ words(keys) }} ORDER BY max(membership) DESC) AS place
-    FROM members
+    FROM {{ ref("members") }}
     GROUP BY subset_id, {{ words(keys) }}, class_id
 ) AS by_class
 WHERE place = 2

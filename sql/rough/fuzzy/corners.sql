@@ -10,6 +10,6 @@ SELECT s.subset_id, n.corner
     CASE WHEN s.bit{{ id }} = 0 THEN 0 WHEN (n.corner & s.bit{{ id }}) = 0 THEN 1 ELSE 2 END AS side{{ id }}
 {%- endfor %}
 
-FROM subsets AS s
-JOIN (SELECT high.n * 256 + low.n AS corner FROM bytes AS high CROSS JOIN bytes AS low) AS n
+FROM {{ ref("subsets") }} AS s
+JOIN (SELECT high.n * 256 + low.n AS corner FROM {{ ref("bytes") }} AS high CROSS JOIN {{ ref("bytes") }} AS low) AS n
     ON n.corner < s.corner_count

@@ -10,7 +10,7 @@ FROM (
     SELECT subset_id, {{ words(keys) }}, membership, count(*) AS row_count,
         sum(count(*)) OVER (PARTITION BY subset_id, {{ words(keys) }}, class_id ORDER BY membership DESC) AS class_size
     FROM (
-        SELECT subset_id, {{ words(keys) }}, class_id, ((membership - 1) | {{ step - 1 }}) + 1 AS membership FROM members
+        SELECT subset_id, {{ words(keys) }}, class_id, ((membership - 1) | {{ step - 1 }}) + 1 AS membership FROM {{ ref("members") }}
     ) AS rounded
     GROUP BY subset_id, {{ words(keys) }}, class_id, membership
 ) AS counted

@@ -2,5 +2,5 @@
 -- can matter: all memberships in it are at most 1/2, so its certainty is at least that.
 SELECT DISTINCT s.subset_id{% for word in keys.words %}, p.key{{ word }} & s.mask{{ word }} AS key{{ word }}{% endfor %}
 
-FROM points AS p
-CROSS JOIN subsets AS s
+FROM {{ ref("points") }} AS p
+CROSS JOIN {{ ref("subsets") }} AS s

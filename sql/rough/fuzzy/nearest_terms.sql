@@ -10,4 +10,4 @@ SELECT row_number, class_id
 {%- endif %}
 {%- endfor %}
 
-FROM codes
+FROM {{ ref("codes") }}

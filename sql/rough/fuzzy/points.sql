@@ -12,4 +12,4 @@ SELECT row_number, class_id
     abs(lean{{ id }}) AS away{{ id }}
 {%- endfor %}
 
-FROM nearest_terms
+FROM {{ ref("nearest_terms") }}

@@ -14,4 +14,4 @@ SELECT training.*
         ELSE {{ ONE * (points | length or 1) }} END AS BIGINT) AS position{{ id }}
 {%- endfor %}
 
-FROM training
+FROM {{ ref("training") }}

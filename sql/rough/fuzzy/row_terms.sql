@@ -8,6 +8,6 @@ SELECT c.subset_id, p.row_number, p.class_id,
 {%- for id in fuzzy %},
         CASE c.side{{ id }} WHEN 1 THEN {{ ONE }} - p.away{{ id }} WHEN 2 THEN p.away{{ id }} ELSE {{ ONE }} END
 {%- endfor %}) AS membership
-FROM points AS p
-CROSS JOIN corners AS c
+FROM {{ ref("points") }} AS p
+CROSS JOIN {{ ref("corners") }} AS c
 WHERE {% for word in keys.words %}(p.reach{{ word }} & c.flip{{ word }}) = c.flip{{ word }}{% if not loop.last %} AND {% endif %}{% endfor %}

@@ -3,5 +3,5 @@
 -- the rows with a membership above λ. With β = 1 that is the strict certainty, to within a step.
 SELECT subset_id, {{ words(keys) }},
     {{ ONE }} - coalesce(min(CASE WHEN {{ reaches(beta, "majority", "cut_size") }} THEN next_membership END), max(membership)) AS certainty
-FROM cuts
+FROM {{ ref("cuts") }}
 GROUP BY subset_id, {{ words(keys) }}

@@ -11,13 +11,13 @@ SELECT
     t.mass - coalesce(h.mass, 0) AS other_mass
 FROM (
     SELECT DISTINCT h.node_id, h.attribute, h.code
-    FROM histogram AS h
-    JOIN tree_attributes AS a ON a.attribute = h.attribute
+    FROM {{ ref("histogram") }} AS h
+    JOIN {{ ref("tree_attributes") }} AS a ON a.attribute = h.attribute
     WHERE a.is_categorical OR h.code = 0
 ) AS v
 JOIN (
-    SELECT node_id, class_id, sum(mass) AS mass FROM histogram WHERE attribute = {{ any_attribute }}
+    SELECT node_id, class_id, sum(mass) AS mass FROM {{ ref("histogram") }} WHERE attribute = {{ any_attribute }}
     GROUP BY node_id, class_id
 ) AS t ON t.node_id = v.node_id
-LEFT JOIN histogram AS h
+LEFT JOIN {{ ref("histogram") }} AS h
     ON h.node_id = v.node_id AND h.attribute = v.attribute AND h.code = v.code AND h.class_id = t.class_id

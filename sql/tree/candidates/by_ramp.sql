@@ -12,7 +12,7 @@ FROM (
             -- Rounded half up; the extra 1e-9 settles halves that floating point just misses.
             ELSE CAST(floor(5 * (h.code - r.cut) / r.reach + {{ 5.500000001 }}) AS INTEGER)
         END AS position
-    FROM histogram AS h
-    JOIN ramps AS r ON r.node_id = h.node_id AND r.attribute = h.attribute
+    FROM {{ ref("histogram") }} AS h
+    JOIN {{ ref("ramps") }} AS r ON r.node_id = h.node_id AND r.attribute = h.attribute
 ) AS placed
 GROUP BY node_id, attribute, position, class_id

@@ -3,7 +3,7 @@
 -- In:  histogram, cells (attribute, code, position), barred_terms (node_id, attribute)
 -- Out: node_id, attribute, candidate, position, class_id, mass
 SELECT h.node_id, h.attribute, {{ TERMS }} AS candidate, c.position, h.class_id, sum(h.mass) AS mass
-FROM histogram AS h
-JOIN cells AS c ON c.attribute = h.attribute AND c.code = h.code
-WHERE NOT EXISTS (SELECT 1 FROM barred_terms AS b WHERE b.node_id = h.node_id AND b.attribute = h.attribute)
+FROM {{ ref("histogram") }} AS h
+JOIN {{ ref("cells") }} AS c ON c.attribute = h.attribute AND c.code = h.code
+WHERE NOT EXISTS (SELECT 1 FROM {{ ref("barred_terms") }} AS b WHERE b.node_id = h.node_id AND b.attribute = h.attribute)
 GROUP BY h.node_id, h.attribute, c.position, h.class_id

@@ -3,15 +3,15 @@
 -- In:  by_category, by_terms, by_ramp
 -- Out: node_id, attribute, candidate, position, class_id, mass
 SELECT node_id, attribute, candidate, {{ EQUAL }} AS position, class_id, equal_mass AS mass
-FROM by_category WHERE equal_mass > 0
+FROM {{ ref("by_category") }} WHERE equal_mass > 0
 UNION ALL
 SELECT node_id, attribute, candidate, {{ OTHER }}, class_id, other_mass
-FROM by_category WHERE other_mass > 0
+FROM {{ ref("by_category") }} WHERE other_mass > 0
 {% if has_terms %}
 UNION ALL
-SELECT * FROM by_terms
+SELECT * FROM {{ ref("by_terms") }}
 {% endif %}
 {% if has_ramps %}
 UNION ALL
-SELECT * FROM by_ramp
+SELECT * FROM {{ ref("by_ramp") }}
 {% endif %}

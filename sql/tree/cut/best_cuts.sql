@@ -2,5 +2,5 @@
 -- In:  rated_cuts
 -- Out: the columns of rated_cuts, tie_rank
 SELECT *, row_number() OVER (PARTITION BY node_id, attribute ORDER BY code) AS tie_rank
-FROM (SELECT *, max(merit) OVER (PARTITION BY node_id, attribute) AS best FROM rated_cuts) AS rated
+FROM (SELECT *, max(merit) OVER (PARTITION BY node_id, attribute) AS best FROM {{ ref("rated_cuts") }}) AS rated
 WHERE merit >= best - {{ TIE }}

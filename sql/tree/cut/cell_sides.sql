@@ -4,5 +4,5 @@
 SELECT
     node_id, attribute, softness, code,
     sum(mass) AS mass, sum(below_gain) AS below_gain, sum(above_gain) AS above_gain
-FROM class_sides
+FROM {{ ref("class_sides") }}
 GROUP BY node_id, attribute, softness, code

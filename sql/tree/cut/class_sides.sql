@@ -10,8 +10,8 @@ SELECT
     h.mass,
     h.mass * (2 * (sum(h.mass) OVER upward) - h.mass) AS below_gain,
     h.mass * (2 * ((sum(h.mass) OVER whole) - sum(h.mass) OVER upward) + h.mass) AS above_gain
-FROM histogram AS h
-JOIN tree_attributes AS a ON a.attribute = h.attribute
+FROM {{ ref("histogram") }} AS h
+JOIN {{ ref("tree_attributes") }} AS a ON a.attribute = h.attribute
 WHERE a.softness IS NOT NULL AND h.code > 0
 WINDOW
     upward AS (PARTITION BY h.node_id, h.attribute, h.class_id ORDER BY h.code ROWS UNBOUNDED PRECEDING),

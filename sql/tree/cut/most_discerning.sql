@@ -3,5 +3,5 @@
 -- In:  sides
 -- Out: the columns of sides, merit
 SELECT *, (below * above + (below_squares + above_squares) / 2) / (below + above) / (below + above) AS merit
-FROM sides
+FROM {{ ref("sides") }}
 WHERE next_code IS NOT NULL

@@ -2,5 +2,5 @@
 -- In:  sides
 -- Out: the columns of sides, merit
 SELECT *, (below_squares / below + above_squares / above) / (below + above) AS merit
-FROM sides
+FROM {{ ref("sides") }}
 WHERE next_code IS NOT NULL

@@ -11,4 +11,4 @@ SELECT
         WHEN least(below_squares / below / below, above_squares / above / above) >= 1 - {{ TIE }} THEN 0
         ELSE softness * least(cut - below_codes / below, above_codes / above - cut)
     END AS reach
-FROM (SELECT *, (code + next_code) * {{ 0.5 }} AS cut FROM best_cuts WHERE tie_rank = 1) AS chosen
+FROM (SELECT *, (code + next_code) * {{ 0.5 }} AS cut FROM {{ ref("best_cuts") }} WHERE tie_rank = 1) AS chosen

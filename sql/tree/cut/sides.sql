@@ -15,7 +15,7 @@ SELECT
     sum(mass) OVER beyond AS above,
     sum(above_gain) OVER beyond AS above_squares,
     sum(mass * code) OVER beyond AS above_codes
-FROM cell_sides
+FROM {{ ref("cell_sides") }}
 WINDOW
     upward AS (PARTITION BY node_id, attribute ORDER BY code ROWS UNBOUNDED PRECEDING),
     beyond AS (

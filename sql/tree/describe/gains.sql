@@ -2,6 +2,6 @@
 -- In:  nodes
 -- Out: attribute_id, gain
 SELECT attribute_id, {{ stable_sum("gain") }} AS gain
-FROM nodes
+FROM {{ ref("nodes") }}
 WHERE attribute_id IS NOT NULL
 GROUP BY attribute_id

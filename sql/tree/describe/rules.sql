@@ -2,7 +2,7 @@
 -- In:  rules, classes
 -- Out: rule_id, rule, class, coverage, certainty
 SELECT rules.rule_id, rules.rule, classes.label AS class, rules.coverage, rules.certainty
-FROM rules
-JOIN classes ON classes.class_id = rules.class_id
+FROM {{ ref("rules") }}
+JOIN {{ ref("classes") }} ON classes.class_id = rules.class_id
 WHERE rules.coverage > 0
 ORDER BY rules.rule_id

@@ -2,5 +2,5 @@
 -- In:  tested (attribute_id, code), categories
 -- Out: attribute_id, code, text_value, number_value
 SELECT categories.attribute_id, categories.code, categories.text_value, categories.number_value
-FROM categories
-JOIN tested ON tested.attribute_id = categories.attribute_id AND tested.code = categories.code
+FROM {{ ref("categories") }}
+JOIN {{ ref("tested") }} ON tested.attribute_id = categories.attribute_id AND tested.code = categories.code

@@ -10,7 +10,7 @@ SELECT * FROM (
         m.row_count,
         CAST(floor(m.weight * b.tenths / 10) AS {{ DOUBLE }}) AS weight,
         m.at_home AND b.strongest AS at_home
-    FROM tested_codes AS m
-    JOIN branches AS b ON b.node_id = m.node_id AND m.code BETWEEN b.first_code AND b.last_code
+    FROM {{ ref("tested_codes") }} AS m
+    JOIN {{ ref("branches") }} AS b ON b.node_id = m.node_id AND m.code BETWEEN b.first_code AND b.last_code
 ) AS passed
 WHERE at_home OR weight >= {{ least_weight }}

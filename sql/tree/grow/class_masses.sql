@@ -6,5 +6,5 @@ SELECT
     class_id,
     sum(weight * row_count) AS mass,
     CAST(sum(CASE WHEN at_home THEN row_count ELSE 0 END) AS BIGINT) AS home_rows
-FROM members
+FROM {{ ref("members") }}
 GROUP BY node_id, class_id

@@ -2,4 +2,4 @@
 -- In:  patterns (pattern_id, c1..cn)
 -- Out: pattern_id, attribute, code
 SELECT pattern_id, {{ unpivot(attributes, columns, "attribute", "code") }}
-FROM patterns
+FROM {{ ref("patterns") }}

@@ -2,7 +2,7 @@
 -- In:  members, open_nodes (node_id), codes
 -- Out: node_id, attribute, code, class_id, mass
 SELECT m.node_id, c.attribute, c.code, m.class_id, sum(m.weight * m.row_count) AS mass
-FROM members AS m
-JOIN open_nodes AS o ON o.node_id = m.node_id
-JOIN codes AS c ON c.pattern_id = m.pattern_id
+FROM {{ ref("members") }} AS m
+JOIN {{ ref("open_nodes") }} AS o ON o.node_id = m.node_id
+JOIN {{ ref("codes") }} AS c ON c.pattern_id = m.pattern_id
 GROUP BY m.node_id, c.attribute, c.code, m.class_id

@@ -9,4 +9,4 @@ SELECT
     row_count,
     CAST({{ whole_row }} AS {{ DOUBLE }}) AS weight,
     TRUE AS at_home
-FROM patterns
+FROM {{ ref("patterns") }}

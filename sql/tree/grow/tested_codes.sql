@@ -2,6 +2,6 @@
 -- In:  members, codes, branches (node_id, attribute)
 -- Out: the columns of members, code
 SELECT m.*, c.code
-FROM members AS m
-JOIN (SELECT DISTINCT node_id, attribute FROM branches) AS s ON s.node_id = m.node_id
-JOIN codes AS c ON c.pattern_id = m.pattern_id AND c.attribute = s.attribute
+FROM {{ ref("members") }} AS m
+JOIN (SELECT DISTINCT node_id, attribute FROM {{ ref("branches") }}) AS s ON s.node_id = m.node_id
+JOIN {{ ref("codes") }} AS c ON c.pattern_id = m.pattern_id AND c.attribute = s.attribute

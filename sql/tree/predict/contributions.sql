@@ -2,5 +2,5 @@
 -- In:  votes, rules
 -- Out: query_id, class_id, rule_id, rule, strength, contribution
 SELECT votes.query_id, votes.class_id, rules.rule_id, rules.rule, votes.strength, votes.contribution
-FROM votes
-JOIN rules ON rules.node_id = votes.node_id
+FROM {{ ref("votes") }}
+JOIN {{ ref("rules") }} ON rules.node_id = votes.node_id

@@ -13,5 +13,5 @@ FROM (
     SELECT *, CASE attribute_id{% for id in tested %} WHEN {{ id }} THEN c{{ id }}{% endfor %} END AS code
     FROM {{ above }}
 ) AS above
-LEFT JOIN branches
+LEFT JOIN {{ ref("branches") }}
     ON branches.node_id = above.node_id AND above.code BETWEEN branches.first_code AND branches.last_code

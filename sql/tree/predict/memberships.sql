@@ -7,5 +7,5 @@ SELECT
     {{ stable_sum("contribution") }} AS membership,
     CAST(NULL AS INTEGER) AS jdcn,
     CAST(NULL AS BIGINT) AS support
-FROM votes
+FROM {{ ref("votes") }}
 GROUP BY query_id, class_id

@@ -8,5 +8,5 @@ SELECT
     nodes.node_id,
     nodes.attribute_id,
     {{ 1.0 }} AS strength
-FROM query_codes AS q
-JOIN nodes ON nodes.parent_id IS NULL
+FROM {{ ref("query_codes") }} AS q
+JOIN {{ ref("nodes") }} ON nodes.parent_id IS NULL

@@ -3,4 +3,4 @@
 -- Out: query_id, node_id, class_id, strength, contribution
 SELECT fired.query_id, fired.node_id, shares.class_id, fired.strength, fired.strength * shares.share AS contribution
 FROM {{ leaves }} AS fired
-JOIN shares ON shares.node_id = fired.node_id
+JOIN {{ ref("shares") }} ON shares.node_id = fired.node_id

@@ -5,5 +5,5 @@
 SELECT
     node_id, attribute, candidate,
     -sum(term_mass * possibility * ln(class_rank * {{ 1.0 }} / greatest(class_rank - 1, 1))) / sum(mass) AS score
-FROM ranked_classes
+FROM {{ ref("ranked_classes") }}
 GROUP BY node_id, attribute, candidate

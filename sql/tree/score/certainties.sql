@@ -7,12 +7,12 @@ SELECT
     d.node_id, d.attribute, d.candidate, d.term,
 {% if strict %}
     1 - sum(CASE WHEN d.dissent > 0 THEN d.repeats ELSE 0 END) / {{ 10.0 }} AS certainty
-FROM dissent AS d
+FROM {{ ref("dissent") }} AS d
 {% else %}
     1 - sum(d.repeats * (1 - power(greatest(0, 1 - d.dissent / t.mass), o.exponent))) / 10 AS certainty
-FROM dissent AS d
-JOIN term_totals AS t
+FROM {{ ref("dissent") }} AS d
+JOIN {{ ref("term_totals") }} AS t
     ON t.node_id = d.node_id AND t.attribute = d.attribute AND t.candidate = d.candidate AND t.term = d.term
-JOIN open_nodes AS o ON o.node_id = d.node_id
+JOIN {{ ref("open_nodes") }} AS o ON o.node_id = d.node_id
 {% endif %}
 GROUP BY d.node_id, d.attribute, d.candidate, d.term

@@ -3,5 +3,5 @@
 -- In:  term_totals
 -- Out: node_id, attribute, candidate, score
 SELECT node_id, attribute, candidate, -sum(mass * mass - squares) / sum(mass) / sum(mass) AS score
-FROM term_totals
+FROM {{ ref("term_totals") }}
 GROUP BY node_id, attribute, candidate

@@ -2,5 +2,5 @@
 -- In:  level_masses
 -- Out: node_id, attribute, candidate, term, repeats, dissent
 SELECT node_id, attribute, candidate, term, repeats, sum(mass) - max(mass) AS dissent
-FROM level_masses
+FROM {{ ref("level_masses") }}
 GROUP BY node_id, attribute, candidate, term, level, repeats

@@ -2,6 +2,6 @@
 -- In:  term_totals
 -- Out: node_id, attribute, candidate, entropy
 SELECT node_id, attribute, candidate, sum(entropy) / sum(mass) AS entropy
-FROM term_totals
+FROM {{ ref("term_totals") }}
 GROUP BY node_id, attribute, candidate
 HAVING min(first_position) < max(last_position)

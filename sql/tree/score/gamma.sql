@@ -2,5 +2,5 @@
 -- In:  positive_region
 -- Out: node_id, attribute, candidate, score
 SELECT node_id, attribute, candidate, sum(mass * positive) / sum(mass) AS score
-FROM positive_region
+FROM {{ ref("positive_region") }}
 GROUP BY node_id, attribute, candidate

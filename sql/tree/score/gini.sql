@@ -2,5 +2,5 @@
 -- In:  term_totals
 -- Out: node_id, attribute, candidate, score
 SELECT node_id, attribute, candidate, sum(squares / mass) / sum(mass) AS score
-FROM term_totals
+FROM {{ ref("term_totals") }}
 GROUP BY node_id, attribute, candidate

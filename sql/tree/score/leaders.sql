@@ -4,7 +4,7 @@
 SELECT node_id, attribute, candidate, entropy, min(entropy) OVER (PARTITION BY node_id) AS least_entropy
 FROM (
     SELECT e.*, s.score, max(s.score) OVER (PARTITION BY s.node_id) AS best
-    FROM scores AS s
-    JOIN entropies AS e ON e.node_id = s.node_id AND e.attribute = s.attribute AND e.candidate = s.candidate
+    FROM {{ ref("scores") }} AS s
+    JOIN {{ ref("entropies") }} AS e ON e.node_id = s.node_id AND e.attribute = s.attribute AND e.candidate = s.candidate
 ) AS scored
 WHERE score >= best - {{ TIE }}

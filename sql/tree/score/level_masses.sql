@@ -3,6 +3,6 @@
 -- In:  positions, levels (position, term, level, repeats)
 -- Out: node_id, attribute, candidate, term, level, repeats, class_id, mass
 SELECT p.node_id, p.attribute, p.candidate, l.term, l.level, l.repeats, p.class_id, sum(p.mass) AS mass
-FROM positions AS p
-JOIN levels AS l ON l.position = p.position
+FROM {{ ref("positions") }} AS p
+JOIN {{ ref("levels") }} AS l ON l.position = p.position
 GROUP BY p.node_id, p.attribute, p.candidate, l.term, l.level, l.repeats, p.class_id

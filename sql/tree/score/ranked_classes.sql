@@ -6,4 +6,4 @@ SELECT
     row_number() OVER (PARTITION BY node_id, attribute, candidate, term ORDER BY mass DESC) AS class_rank,
     mass / max(mass) OVER (PARTITION BY node_id, attribute, candidate, term) AS possibility,
     sum(mass) OVER (PARTITION BY node_id, attribute, candidate, term) AS term_mass
-FROM term_masses
+FROM {{ ref("term_masses") }}

@@ -6,6 +6,6 @@ SELECT
     sum(p.mass * d.tenths) / 10 AS mass,
     min(p.position) AS first_position,
     max(p.position) AS last_position
-FROM positions AS p
-JOIN degrees AS d ON d.position = p.position
+FROM {{ ref("positions") }} AS p
+JOIN {{ ref("degrees") }} AS d ON d.position = p.position
 GROUP BY p.node_id, p.attribute, p.candidate, d.term, p.class_id

@@ -8,5 +8,5 @@ SELECT
     sum(mass) * ln(sum(mass)) - sum(mass * ln(mass)) AS entropy,
     min(first_position) AS first_position,
     max(last_position) AS last_position
-FROM term_masses
+FROM {{ ref("term_masses") }}
 GROUP BY node_id, attribute, candidate, term

@@ -5,11 +5,11 @@ SELECT w.node_id, w.attribute, w.candidate, {% if has_ramps %}r.cut, r.reach{% e
 
 FROM (
     SELECT l.*, row_number() OVER (PARTITION BY l.node_id ORDER BY a.name_rank, l.candidate) AS tie_rank
-    FROM leaders AS l
-    JOIN tree_attributes AS a ON a.attribute = l.attribute
+    FROM {{ ref("leaders") }} AS l
+    JOIN {{ ref("tree_attributes") }} AS a ON a.attribute = l.attribute
     WHERE l.entropy <= l.least_entropy + {{ TIE }}
 ) AS w
 {% if has_ramps %}
-LEFT JOIN ramps AS r ON r.node_id = w.node_id AND r.attribute = w.attribute
+LEFT JOIN {{ ref("ramps") }} AS r ON r.node_id = w.node_id AND r.attribute = w.attribute
 {% endif %}
 WHERE w.tie_rank = 1

@@ -9,6 +9,7 @@ from sqlfce._sql import Dialect
 class DuckDBDialect(Dialect):
     name = "duckdb"
     constants_template = "engine/constants_by_column"
+    reads_columns_apart = True
     expressions: ClassVar[Mapping[str, str]] = {
         **Dialect.expressions,
         "DOUBLE": "DOUBLE",

@@ -1,6 +1,8 @@
 """DuckDB's exceptions, in words that name the fix."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import duckdb
 
@@ -9,6 +11,19 @@ from sqlfce._errors import Error
 
 def not_a_database(database: str) -> Error:
     return Error(f"{database} is not a DuckDB database; --db names the file that holds the models")
+
+
+@contextmanager
+def translated(database: str) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        raise explained(error, database) from error
+    except RuntimeError as error:
+        # How Ctrl-C arrives while rows stream out to another engine.
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
 
 
 def explained(error: duckdb.Error, database: str) -> BaseException:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
-from sqlfce._errors import Error
+from sqlfce._errors import Error, UsageError
 from sqlfce._sql import Dialect
 from sqlfce._sql.dialect import OUTER_SPACES
 
@@ -33,6 +33,8 @@ def _matches(pattern: str) -> str:
 class PostgresDialect(Dialect):
     name = "postgres"
     type_names: ClassVar[Mapping[str, str]] = {"BLOB": "BYTEA"}
+    shares_models = True
+    stages_steps = True
     expressions: ClassVar[Mapping[str, str]] = {
         **Dialect.expressions,
         "COMPUTED_ONCE": "OFFSET 0",
@@ -75,3 +77,8 @@ class PostgresDialect(Dialect):
 def clipped(name: str) -> str:
     """A name as PostgreSQL keeps it."""
     return name.encode(errors="replace")[:LONGEST_NAME].decode(errors="ignore")
+
+
+def check_length(what: str, name: str) -> None:
+    if len(name.encode(errors="replace")) > LONGEST_NAME:
+        raise UsageError(f"{what} {name!r} is longer than PostgreSQL's {LONGEST_NAME} bytes; shorten it")

@@ -5,6 +5,7 @@ Files and Arrow tables therefore come out just as they do from DuckDB.
 
 import tempfile
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import psycopg
 
 from sqlfce._engines.columns import Column
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines.local import embedded
 from sqlfce._sql import Query, Sql, query, step
 
 if TYPE_CHECKING:
@@ -51,17 +52,14 @@ class Spool:
     """One transfer."""
 
     def __init__(self) -> None:
-        self.local = DuckDBEngine()
-        self._folder = tempfile.TemporaryDirectory(prefix="sqlfce-")
-        self._path = Path(self._folder.name, "rows.csv")
-
-    def close(self) -> None:
-        self.local.close()
-        self._folder.cleanup()
+        stack = ExitStack()
+        self.local = stack.enter_context(embedded())
+        self._path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sqlfce-")), "rows.csv")
+        self.close = stack.close
 
     def take_arrow(self, rows: "pyarrow.RecordBatchReader") -> list[Column]:
         """Write the rows, each with its number first."""
-        with self.local.verb():
+        with self.local.scratch():
             given = self.local.register(rows)
             columns = self.local.columns(given)
             writing = self.local.sql(
@@ -85,8 +83,7 @@ class Spool:
         types = [_local_type(field) for field in fields]
         for place, field in enumerate(fields):
             if types[place] == "NUMERIC":
-                with self.local.verb():
-                    (found,) = self.local.rows(query(spool, step("postgres/digits", place=place)))
+                (found,) = self.local.rows(query(spool, step("postgres/digits", place=place)))
                 types[place] = _decimal_type(field, *found)
         named = [(field.name, Sql(name)) for field, name in zip(fields, types, strict=True)]
         return query(spool, step("postgres/typed_spool", columns=named))

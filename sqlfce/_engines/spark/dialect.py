@@ -41,6 +41,8 @@ class SparkDialect(Dialect):
         "TIMESTAMPTZ": "TIMESTAMP",
         "UUID": "STRING",
     }
+    backslash_escapes = True
+    stages_steps = True
     expressions: ClassVar[Mapping[str, str]] = {
         **Dialect.expressions,
         "DOUBLE": "DOUBLE",

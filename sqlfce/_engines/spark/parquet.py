@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow
 import pyarrow.parquet
 
-from sqlfce._engines.spark.connection import setting
+from sqlfce._engines.spark.session import setting
 from sqlfce._engines.spark.types import held_as
 
 _URL = re.compile(r"(?!https?:)[a-z][a-z0-9]+:/\S.*")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from sqlfce._engines.engine import Engine
+from sqlfce._engines.run import Run
 from sqlfce._sql import Sql, Table
 
 
@@ -13,38 +13,43 @@ from sqlfce._sql import Sql, Table
 class Change:
     statement: Sql
     undo: Sql | None = None
+    reads_source: bool = False
 
 
 def changes(
-    engine: Engine, spare: str, drop: Sequence[Table], create: Mapping[Table, Sql], then: Sequence[Sql]
+    run: Run, spare: str, drop: Sequence[Table], create: Mapping[Table, Sql], then: Sequence[Sql]
 ) -> tuple[list[Change], list[Sql]]:
     """What makes the write, and what tidies up after it. `spare` starts the names used meanwhile."""
 
     def dropping(table: Table) -> Sql:
-        return engine.sql("engine/drop", kind=Sql("TABLE"), table=table)
+        return run.sql("engine/drop", kind=Sql("TABLE"), table=table)
 
     def renaming(old: Table, new: Table) -> Change:
-        return Change(
-            engine.sql("spark/rename", old=old, new=new), engine.sql("spark/rename", old=new, new=old)
-        )
+        return Change(run.sql("spark/rename", old=old, new=new), run.sql("spark/rename", old=new, new=old))
 
     written = {table: Table(f"{spare}_new{n}", table.qualifiers) for n, table in enumerate(create, 1)}
     set_aside = {table: Table(f"{spare}_old{n}", table.qualifiers) for n, table in enumerate(drop, 1)}
     steps = [
-        Change(engine.sql("engine/create", kind=Sql("TABLE"), table=new, select=create[table]), dropping(new))
+        Change(
+            run.sql("engine/create", kind=Sql("TABLE"), table=new, select=create[table]), dropping(new), True
+        )
         for table, new in written.items()
     ]
-    # A model's header is listed last. It leaves first and arrives last, so no reader sees a mixture.
-    steps += [renaming(table, old) for table, old in reversed(set_aside.items())]
+    # A model's header leaves first and arrives last, so no reader sees a mixture.
+    steps += [renaming(table, old) for table, old in set_aside.items()]
     steps += [renaming(new, table) for table, new in written.items()]
     steps += map(Change, then)
     return steps, [dropping(old) for old in set_aside.values()]
 
 
-def carry_out(execute: Callable[[str], None], steps: Sequence[Change], tidying: Sequence[Sql]) -> None:
+def carry_out(
+    execute: Callable[[str], None], steps: Sequence[Change], tidying: Sequence[Sql], check: Callable[[], None]
+) -> None:
     for done, change in enumerate(steps):
         try:
             execute(change.statement)
+            if change.reads_source:
+                check()
         except BaseException:
             # The interrupted statement may have taken effect; if it has not, its undoing fails harmlessly.
             for earlier in reversed(steps[: done + 1]):

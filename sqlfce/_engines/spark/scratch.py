@@ -6,22 +6,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from sqlfce._engines.spark.dialect import SparkDialect
-from sqlfce._sql import Sql, Table
+from sqlfce._sql import Table
 from sqlfce._sql.templates import render
-
-
-class Scratchwork(Sql):
-    """A statement as `--sql` shows it, with what `Scratch` needs to carry it out."""
-
-    action: str  # a method of Scratch
-    table: Table
-    select: Sql | None
-
-
-def scratchwork(text: Sql, action: str, table: Table, select: Sql | None = None) -> Scratchwork:
-    statement = Scratchwork(text)
-    statement.action, statement.table, statement.select = action, table, select
-    return statement
 
 
 class Scratch:
@@ -70,7 +56,7 @@ class Scratch:
         (whole.coalesce(1) if self._unshuffled else whole).createOrReplaceTempView(table.name)
         self._session.sql(render(SparkDialect(), "spark/cache", {"table": table}))
 
-    def drop(self, table: Table, frame: None = None) -> None:
+    def drop(self, table: Table) -> None:
         self._session.catalog.dropTempView(table.name)
         for piece in self._held.pop(table, ()):
             # Spark frees a checkpoint when its driver collects garbage; only in process can it be told to.

@@ -2,14 +2,13 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import pyarrow
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from sqlfce._engines.duckdb.engine import DuckDBEngine
+from sqlfce._engines.local import embedded
 from sqlfce._engines.spark.types import for_spark
 from sqlfce._sql import query, step
 
@@ -50,11 +49,11 @@ def ranges(runs: Iterable[tuple[int, int, int]]) -> list[tuple[int, int]]:
 
 def write_file(rows: "pyarrow.RecordBatchReader", path: Path, file_format: str) -> None:
     """DuckDB writes the file, so that it is one file here, and the same whichever engine made the rows."""
-    with tempfile.TemporaryDirectory(prefix="sqlfce_") as folder, closing(DuckDBEngine()) as local:
+    with tempfile.TemporaryDirectory(prefix="sqlfce_") as folder, embedded() as local:
         spool = str(Path(folder, "rows.arrows"))
         with pyarrow.ipc.new_stream(spool, rows.schema) as writer:
             for batch in rows:
                 writer.write_batch(batch)
-        with local.verb(), pyarrow.OSFile(spool) as stream:
+        with pyarrow.OSFile(spool) as stream:
             table = local.register(pyarrow.ipc.open_stream(stream))
             local.write_file(query(step("engine/all", table=table)), path, file_format)

@@ -1,20 +1,23 @@
 """Fuzzy comprehensive evaluation: B = W ∘ R, with R counted in the highest correlated set or in all rows."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar
 
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine
-from sqlfce._methods.fce.index import build_index
+from sqlfce._engines import Run
+from sqlfce._methods.fce.index import build_index, rebuilt_index
 from sqlfce._methods.fce.search import chosen_plan, membership_steps, nearest_steps
 from sqlfce._methods.fce.trials import trials_of
 from sqlfce._methods.fce.tuning import needs_trials, trial_rows, tune
 from sqlfce._methods.fitted import Fitted, tabulate
 from sqlfce._methods.folds import Folds, fold_rows
 from sqlfce._methods.method import Explanation, Method, Scoring
+from sqlfce._methods.walkthrough import OneRow, contributions_section, evidence_sections
 from sqlfce._options import Recipe
-from sqlfce._sql import Name, Step, Table, query, step
+from sqlfce._results import Section
+from sqlfce._sql import Query, Ref, Step, Table, query, step
 
 _MOST_FOLDS_AT_ONCE = 100
 _IMPORTANCE_ROWS = 1000
@@ -30,36 +33,44 @@ class _Evaluation(Method):
     def _relation_steps(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         """Ends in `relation`, the matrix R."""
 
-    def fit(self, engine: Engine, training: TrainingSet, recipe: Recipe) -> Fitted:
-        tuned = tune(engine, training, recipe, self.is_static)
-        return tabulate(engine, self.name, training, tuned.attributes).adding(trials=tuned.trials)
+    def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
+        tuned = tune(run, training, recipe, self.is_static)
+        return tabulate(run, self.name, training, tuned.attributes).adding(trials=tuned.trials)
 
     def memberships(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         return [*self._relation_steps(fitted, scoring), step("fce/memberships")]
 
     def contributions(self, fitted: Fitted, scoring: Scoring) -> Explanation:
         return Explanation(
-            [*self._relation_steps(fitted, scoring), step("fce/contributions")], ("s", "t", "weight")
+            [*self._relation_steps(fitted, scoring), step("fce/contributions")],
+            {"s": int, "t": int, "weight": float},
         )
 
-    def held_out(self, engine: Engine, training: TrainingSet, folds: Folds, recipe: Recipe) -> Table | None:
+    def walkthrough(self, fitted: Fitted, row: OneRow) -> list[Section]:
+        title = "Weights W and relation matrix R = t/s"
+        relation = contributions_section(
+            fitted, row, title, lambda c: f"{c['t']}/{c['s']}" if c["s"] else "0"
+        )
+        return [*evidence_sections(fitted, row), relation]
+
+    def held_out(self, run: Run, training: TrainingSet, folds: Folds, recipe: Recipe) -> Table | None:
         # Trials share one set of attributes and weights, and compare all pairs of rows.
         too_large = training.row_count > 2 * trial_rows(training) or len(folds.ids) > _MOST_FOLDS_AT_ONCE
         if too_large or recipe.weights == "learned":
             return None
         trials = []
         for done, fold in enumerate(folds.ids):
-            engine.progress("Cross-validating", done, len(folds.ids))
-            with engine.scratch():
+            run.progress("Cross-validating", done, len(folds.ids))
+            with run.scratch():
                 rest = training
                 if needs_trials(training, recipe):
-                    rest = training.narrowed(engine, fold_rows(engine, training, folds, fold, inside=False))
-                tuned = tune(engine, rest, recipe, self.is_static)
+                    rest = training.narrowed(run, fold_rows(run, training, folds, fold, inside=False))
+                tuned = tune(run, rest, recipe, self.is_static)
             trials.append((fold, tuned.binnings))
         weighted = [
             replace(a, weight=t.weight) for a, t in zip(training.attributes, tuned.attributes, strict=True)
         ]
-        return engine.save(trials_of(engine, training, folds, self.is_static).held_out(trials, weighted))
+        return run.save(trials_of(run, training, folds, self.is_static).held_out(trials, weighted))
 
 
 class StaticMembership(_Evaluation):
@@ -77,16 +88,23 @@ class StaticMembership(_Evaluation):
 
     def evidence(self, fitted: Fitted, scoring: Scoring) -> Explanation:
         every_row = step("fce/jdcn", attributes=fitted.attributes)
-        return Explanation([every_row, step("fce/evidence", correlated=Name("jdcn"))])
+        return Explanation([every_row, step("fce/evidence", correlated=Ref("jdcn"))])
 
 
 class JointDistribution(_Evaluation):
     name = "jddmd"
     is_static = False
+    lookup_keys: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "postings": ("bucket", "pattern_id"),
+        "buckets": ("bucket", "size"),
+    }
 
-    def fit(self, engine: Engine, training: TrainingSet, recipe: Recipe) -> Fitted:
-        fitted = super().fit(engine, training, recipe)
-        return fitted.adding(build_index(engine, fitted))
+    def rebuilt_tables(self, fitted: Fitted) -> dict[str, Query]:
+        return rebuilt_index(fitted)
+
+    def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
+        fitted = super().fit(run, training, recipe)
+        return fitted.adding(build_index(run, fitted))
 
     def memberships(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         plan = chosen_plan(fitted, scoring)
@@ -114,10 +132,10 @@ class JointDistribution(_Evaluation):
         ]
 
     def evidence(self, fitted: Fitted, scoring: Scoring) -> Explanation:
-        listing = step("fce/evidence", correlated=Name("highest_correlated"))
+        listing = step("fce/evidence", correlated=Ref("highest_correlated"))
         return Explanation([*self._correlated_steps(fitted, scoring), listing])
 
-    def importance(self, engine: Engine, fitted: Fitted) -> dict[int, float]:
+    def importance(self, run: Run, fitted: Fitted) -> dict[int, float]:
         """What leaving each attribute out of the JDCN costs, so that attributes that only tell
         together count too. Where none is missed, because others stand in for it, by information."""
         layout, patterns = fitted.layout, fitted.pattern_count
@@ -128,6 +146,6 @@ class JointDistribution(_Evaluation):
             step("importance/left_out", keep=True, layout=layout),
             step("importance/true_shares"),
         ]
-        shares = dict(engine.rows(query(*steps, **fitted.tables)))
+        shares = dict(run.rows(query(*steps, **fitted.tables)))
         losses = {a.id: max(0.0, round(shares.get(0, 0) - shares.get(a.id, 0), 9)) for a in fitted.attributes}
-        return losses if any(losses.values()) else super().importance(engine, fitted)
+        return losses if any(losses.values()) else super().importance(run, fitted)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.planes import Layout
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._methods.fitted import Fitted
-from sqlfce._sql import Table, query, step
+from sqlfce._sql import Query, Table, query, step
 
 BLOCK_COUNTS = (2, 3, 4, 5, 6, 8, 12)
 _SAMPLED_PATTERNS = 200
@@ -22,9 +22,9 @@ def multipliers(layout: Layout) -> dict[str, int]:
     return {name: int.from_bytes(digest[:3]) >> 6 | 1 for name, digest in digests.items()}
 
 
-def build_index(engine: Engine, fitted: Fitted) -> dict[str, Table]:
+def build_index(run: Run, fitted: Fitted) -> dict[str, Table]:
     layout = fitted.layout
-    agreeing, pairs = _agreeing_pairs(engine, fitted)
+    agreeing, pairs = _agreeing_pairs(run, fitted)
     counts = sorted({min(count, len(layout.attributes)) for count in BLOCK_COUNTS})
     partitions = [(count, block) for count in counts for block in _partition(agreeing, pairs, count)]
     rows = [
@@ -32,11 +32,20 @@ def build_index(engine: Engine, fitted: Fitted) -> dict[str, Table]:
         for number, (count, block) in enumerate(partitions, 1)
     ]
     columns = ("block_id", "block_count", "key_base", *(word.mask for word in layout.words))
-    blocks = engine.constants("blocks", dict.fromkeys(columns, int), rows)
+    blocks = run.constants("blocks", dict.fromkeys(columns, int), rows)
     listing = step("search/postings", layout=layout, multipliers=multipliers(layout))
-    postings = engine.save(query(listing, blocks=blocks, **fitted.tables))
-    buckets = engine.view(query(step("search/buckets"), postings=postings))
+    postings = run.save(query(listing, blocks=blocks, **fitted.tables))
+    buckets = run.view(query(step("search/buckets"), postings=postings))
     return {"blocks": blocks, "postings": postings, "buckets": buckets}
+
+
+def rebuilt_index(fitted: Fitted) -> dict[str, Query]:
+    """The search index has dozens of rows for each pattern, so a script works it out from the others."""
+    postings = step("search/postings", layout=fitted.layout, multipliers=multipliers(fitted.layout))
+    return {
+        "postings": query(postings, **fitted.tables),
+        "buckets": query(step("search/buckets"), **fitted.tables),
+    }
 
 
 def _masks(layout: Layout, block: Sequence[Attribute]) -> list[int]:
@@ -45,10 +54,10 @@ def _masks(layout: Layout, block: Sequence[Attribute]) -> list[int]:
     return [-mask if word.is_single else mask for word, mask in zip(layout.words, bits, strict=True)]
 
 
-def _agreeing_pairs(engine: Engine, fitted: Fitted) -> tuple[dict[Attribute, int], int]:
+def _agreeing_pairs(run: Run, fitted: Fitted) -> tuple[dict[Attribute, int], int]:
     """For each attribute, the sampled pairs of patterns that agree on it, as the bits of an integer."""
     sampling = step("search/pair_masks", layout=fitted.layout, size=_SAMPLED_PATTERNS)
-    pairs = sorted(engine.rows(query(sampling, **fitted.tables)))
+    pairs = sorted(run.rows(query(sampling, **fitted.tables)))
     everyone = (1 << len(pairs)) - 1
     digits = ["".join(f"{pair[word.id]:063b}" for pair in pairs) for word in fitted.layout.words]
     return {a: everyone ^ int(digits[a.word][62 - a.bit :: 63] or "0", 2) for a in fitted.attributes}, len(

@@ -4,7 +4,7 @@ from sqlfce._encoding.planes import Layout
 from sqlfce._methods.fce.index import multipliers
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
-from sqlfce._sql import Name, Step, step
+from sqlfce._sql import Ref, Step, step
 
 # Costs, in comparisons of a scan.
 _CANDIDATE_COST = 3
@@ -34,14 +34,14 @@ def nearest_steps(fitted: Fitted, plan: str, *, each_pattern: bool) -> list[Step
         step("search/query_buckets", keep=True, layout=layout, multipliers=multipliers(layout)),
         step("search/probes", keep=True, layout=layout, small=small, largest=largest),
         step(
-            "search/bucket_patterns", named="probed_patterns", keep=True, layout=layout, chosen=Name("probes")
+            "search/bucket_patterns", named="probed_patterns", keep=True, layout=layout, chosen=Ref("probes")
         ),
         step("search/bounds", keep=True, layout=layout),
         step("search/ranked_buckets", keep=True),
         step("search/cheapest", keep=True, largest=largest),
         step("search/covers", keep=True, layout=layout),
         step(
-            "search/bucket_patterns", named="cover_patterns", keep=True, layout=layout, chosen=Name("covers")
+            "search/bucket_patterns", named="cover_patterns", keep=True, layout=layout, chosen=Ref("covers")
         ),
         step("search/covered", layout=layout),
         step("search/uncovered", keep=True),
@@ -78,7 +78,7 @@ def _scanning_steps(
             "search/scan_bounds",
             keep=True,
             layout=layout,
-            queries=Name(queries),
+            queries=Ref(queries),
             size=size,
             in_trials=in_trials,
         ),
@@ -88,7 +88,7 @@ def _scanning_steps(
 
 def _ranking_steps(layout: Layout, *searches: str) -> list[Step]:
     return [
-        step("search/candidates", keep=True, layout=layout, searches=[Name(search) for search in searches]),
+        step("search/candidates", keep=True, layout=layout, searches=[Ref(search) for search in searches]),
         step("search/nearest", keep=True, layout=layout),
     ]
 

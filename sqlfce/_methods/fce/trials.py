@@ -14,12 +14,12 @@ from sqlfce._encoding.bins import Binning, edges_of
 from sqlfce._encoding.cells import plane_steps
 from sqlfce._encoding.planes import Layout, lay_out
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._methods.decision import decision_steps
 from sqlfce._methods.fce.search import membership_steps, scan_steps
 from sqlfce._methods.fitted import ATTRIBUTE_COLUMNS, attribute_rows
 from sqlfce._methods.folds import Folds
-from sqlfce._sql import Name, Query, Step, query, step
+from sqlfce._sql import Query, Ref, Step, query, step
 
 Binnings = Mapping[int, Binning]  # by attribute id
 _Range = tuple[float | None, float | None]
@@ -27,7 +27,7 @@ _Range = tuple[float | None, float | None]
 
 @dataclass(frozen=True)
 class Trials:
-    engine: Engine
+    run: Run
     training: TrainingSet
     folds: Folds
     is_static: bool
@@ -38,8 +38,8 @@ class Trials:
         ids = self.folds.ids
         scoring = self.held_out([(fold, binnings) for binnings in candidates for fold in ids], weighted)
         sums = [Fraction(0)] * len(candidates)
-        with self.engine.scratch():
-            for trial, right, rows in self.engine.rows(
+        with self.run.scratch():
+            for trial, right, rows in self.run.rows(
                 query(*scoring.steps, step("trials/hits"), **scoring.inputs)
             ):
                 sums[trial // len(ids)] += Fraction(right, rows)
@@ -47,7 +47,7 @@ class Trials:
 
     def held_out(self, trials: Sequence[tuple[int, Binnings]], weighted: Sequence[Attribute]) -> Query:
         """Ends in `held_out` (trial, row_number, class_id, winner, m1..mC)."""
-        training, dialect = self.training, self.engine.dialect
+        training, dialect = self.training, self.run.dialect
         layout = lay_out([_with_room_for(a, trials) for a in weighted])
         classes = training.target.classes
         numeric = [a for a in layout.attributes if a.is_numeric]
@@ -80,8 +80,8 @@ class Trials:
         if not self.is_static:
             return [*scan_steps(layout, rows, in_trials=True), *membership_steps(layout)]
         return [
-            step("encode/unpacked", named="query_codes", layout=layout, table=Name("queries")),
-            step("encode/unpacked", named="pattern_codes", layout=layout, table=Name("patterns")),
+            step("encode/unpacked", named="query_codes", layout=layout, table=Ref("queries")),
+            step("encode/unpacked", named="pattern_codes", layout=layout, table=Ref("patterns")),
             step("trials/static_counts", named="class_counts", attributes=layout.attributes),
             step("fce/relation", static_rows=rows),
             step("fce/memberships"),
@@ -117,11 +117,11 @@ def _bits(layout: Layout, attribute: Attribute, code: int) -> list[int]:
     return [own.get(plane.name, 0) for plane in layout.planes]
 
 
-def trials_of(engine: Engine, training: TrainingSet, folds: Folds, is_static: bool) -> Trials:
+def trials_of(run: Run, training: TrainingSet, folds: Folds, is_static: bool) -> Trials:
     within: dict[int, list[tuple[int, float, float]]] = {a.id: [] for a in training.numeric}
     if within:
         measuring = step("trials/fold_ranges", attributes=training.numeric)
-        for attribute_id, *extent in engine.rows(query(measuring, training=training.rows, folds=folds.table)):
+        for attribute_id, *extent in run.rows(query(measuring, training=training.rows, folds=folds.table)):
             within[attribute_id].append(tuple(extent))
     ranges = {
         (attribute_id, fold): (
@@ -131,4 +131,4 @@ def trials_of(engine: Engine, training: TrainingSet, folds: Folds, is_static: bo
         for attribute_id, extents in within.items()
         for fold in folds.ids
     }
-    return Trials(engine, training, folds, is_static, ranges)
+    return Trials(run, training, folds, is_static, ranges)

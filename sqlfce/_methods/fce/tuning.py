@@ -8,7 +8,7 @@ from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.bins import binned
 from sqlfce._encoding.planes import lay_out
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import Error, listing
 from sqlfce._methods.fce.trials import Binnings, Trials, trials_of
 from sqlfce._methods.fitted import Trial, information, tabulate
@@ -41,16 +41,16 @@ def needs_trials(training: TrainingSet, recipe: Recipe) -> bool:
     return recipe.weights == "learned" or len(training.given_binnings(recipe)) < len(training.numeric)
 
 
-def tune(engine: Engine, training: TrainingSet, recipe: Recipe, is_static: bool) -> Tuned:
+def tune(run: Run, training: TrainingSet, recipe: Recipe, is_static: bool) -> Tuned:
     given = training.given_binnings(recipe)
     free = [a for a in training.numeric if a.id not in given]
     binnings: Binnings = {a.id: min(BIN_COUNTS) for a in free} | given
     weights = _given_weights(training, recipe)
     log: list[Trial] = []
     if needs_trials(training, recipe) and training.row_count > 1:
-        with engine.scratch():
-            rows = sample(engine, training, trial_rows(training), recipe.seed)
-            trials = trials_of(engine, rows, deal(engine, rows, _FOLDS, recipe.seed), is_static)
+        with run.scratch():
+            rows = sample(run, training, trial_rows(training), recipe.seed)
+            trials = trials_of(run, rows, deal(run, rows, _FOLDS, recipe.seed), is_static)
             if free:
                 binnings, log = _choose_bins(trials, binnings, free, weights, recipe.bins == "per-attribute")
             if recipe.weights == "learned":
@@ -98,7 +98,7 @@ def _choose_bins(
         _logged("bins", BIN_COUNTS, accuracies, best),
     )
     for done, attribute in enumerate(sorted(free, key=lambda a: a.name) if each and len(free) > 1 else ()):
-        trials.engine.progress("Choosing bins", done, len(free))
+        trials.run.progress("Choosing bins", done, len(free))
         candidates = [{**binnings, attribute.id: k} for k in BIN_COUNTS]
         accuracies = trials.accuracies(candidates, attributes)
         worthwhile = max(accuracies) >= accuracy + _WORTHWHILE
@@ -112,7 +112,7 @@ def _choose_weights(
     trials: Trials, training: TrainingSet, binnings: Binnings
 ) -> tuple[dict[int, float], list[Trial]]:
     """Weights in proportion to a power of each attribute's mutual information with the class."""
-    bits = information(trials.engine, tabulate(trials.engine, "", training, _binned(training, binnings)))
+    bits = information(trials.run, tabulate(trials.run, "", training, _binned(training, binnings)))
     candidates = [
         {attribute_id: amount**power for attribute_id, amount in bits.items()} for power in _WEIGHT_POWERS
     ]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._methods.fitted import Fitted, tabulate
 from sqlfce._methods.learned.ascent import Ascent
 from sqlfce._methods.learned.edges import choose_binnings
@@ -21,26 +21,24 @@ from sqlfce._sql import Name, Step, query, step
 
 
 class Learned(Method):
-    def fit(self, engine: Engine, training: TrainingSet, recipe: Recipe) -> Fitted:
-        binnings = choose_binnings(engine, training.rows, [a.id for a in training.numeric])
+    def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
+        binnings = choose_binnings(run, training.rows, [a.id for a in training.numeric])
         attributes = [
             replace(a, edges=binnings[a.id].edges) if a.is_numeric else a for a in training.attributes
         ]
-        fitted = tabulate(engine, "learned", training, attributes)
-        fitted = fitted.adding(
-            {"counts": engine.save(query(step("engine/all", table=fitted.tables["counts"])))}
-        )
+        fitted = tabulate(run, "learned", training, attributes)
+        fitted = fitted.adding({"counts": run.save(query(step("engine/all", table=fitted.tables["counts"])))})
 
-        found = take_survey(engine, fitted, binnings)
+        found = take_survey(run, fitted, binnings)
         classes = [c.id for c in training.target.classes]
         ascent = Ascent(starting_weights(found.scales, found.information), list(found.information), classes)
         if found.scales:
-            learn(engine, ascent, draw_sample(engine, training, fitted, found, recipe.seed), found)
-        rounded = round_off(engine, ascent, found)
+            learn(run, ascent, draw_sample(run, training, fitted, found, recipe.seed), found)
+        rounded = round_off(run, ascent, found)
 
-        engine.progress("Indexing", 0, 0)
-        metric, index = build_index(engine, rounded, fitted.tables["patterns"])
-        fitted = with_readable_tables(engine, fitted, found, ascent, rounded)
+        run.progress("Indexing", 0, 0)
+        metric, index = build_index(run, rounded, fitted.tables["patterns"])
+        fitted = with_readable_tables(run, fitted, found, ascent, rounded)
         return fitted.adding({**index, "leans": rounded.leans, "biases": rounded.biases}, metric.settings)
 
     def memberships(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
@@ -53,16 +51,18 @@ class Learned(Method):
             step("learned/score/credits", attribute_count=len(fitted.attributes)),
             step("learned/score/contributions"),
         ]
-        return Explanation(steps, ("lean",))
+        return Explanation(steps, {"lean": int})
 
     def evidence(self, fitted: Fitted, scoring: Scoring) -> Explanation:
         literal = scoring.plan == "literal"
         listing = step("learned/score/evidence", voter=Name("pattern_id" if literal else "point_id"))
-        return Explanation([*voting_steps(fitted, literal), step("learned/score/shares"), listing], ("vote",))
+        return Explanation(
+            [*voting_steps(fitted, literal), step("learned/score/shares"), listing], {"vote": float}
+        )
 
     def bytes_a_query(self, fitted: Fitted) -> int:
         # Candidates outnumber voters about tenfold.
         return 10 * VOTERS * 100 + 100 * len(fitted.attributes)
 
-    def importance(self, engine: Engine, fitted: Fitted) -> dict[int, float]:
-        return dict(engine.rows(query(step("learned/importance"), **fitted.tables)))
+    def importance(self, run: Run, fitted: Fitted) -> dict[int, float]:
+        return dict(run.rows(query(step("learned/importance"), **fitted.tables)))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlfce._encoding.bins import equidistant_edges
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._sql import Sql, Table, query, step
 
 BINS = 32
@@ -35,7 +35,7 @@ def evenly(count: int) -> list[int]:
     return [1000 * i // max(count - 1, 1) for i in range(count)]
 
 
-def choose_binnings(engine: Engine, training: Table, attributes: Sequence[int]) -> dict[int, Binning]:
+def choose_binnings(run: Run, training: Table, attributes: Sequence[int]) -> dict[int, Binning]:
     binnings = dict.fromkeys(attributes, Binning((), (0,)))
     if attributes:
         quantiles = query(
@@ -44,7 +44,7 @@ def choose_binnings(engine: Engine, training: Table, attributes: Sequence[int]) 
             step("learned/fit/quantiles", bins=BINS),
             training=training,
         )
-        rows = sorted(engine.rows(quantiles), key=lambda row: row[:2])
+        rows = sorted(run.rows(quantiles), key=lambda row: row[:2])
         for attribute, group in itertools.groupby(rows, key=lambda row: row[0]):
             binnings[attribute] = _binning([_Number(*row[1:]) for row in group])
     return binnings

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._methods.learned.metric import SKETCHES, Metric, codes_of
 from sqlfce._methods.learned.rounding import Rounded
 from sqlfce._sql import Table, query, step
@@ -15,19 +15,19 @@ _POINTS_FOR_A_PIVOT = 24
 _MOST_PIVOT_PAIRS = 200_000_000
 
 
-def build_index(engine: Engine, rounded: Rounded, patterns: Table) -> tuple[Metric, dict[str, Table]]:
+def build_index(run: Run, rounded: Rounded, patterns: Table) -> tuple[Metric, dict[str, Table]]:
     metric, units, compared = _lay_out(rounded)
     words = metric.words
     columns = {"attribute_id": int, "part": str, "length": int, "step": int, "first_bit": int}
-    signatures = engine.save(
+    signatures = run.save(
         query(
-            constants(engine.dialect, "units", columns, units),
+            constants(run.dialect, "units", columns, units),
             step("learned/index/bits"),
             step("learned/index/signatures", compared_attributes=compared, sizes=SKETCHES, **words),
             positions=rounded.positions,
         )
     )
-    signed = engine.save(
+    signed = run.save(
         query(
             step("learned/score/pattern_cells", **codes_of(list(rounded.extents))),
             step("learned/index/signed", **words),
@@ -35,14 +35,14 @@ def build_index(engine: Engine, rounded: Rounded, patterns: Table) -> tuple[Metr
             signatures=signatures,
         )
     )
-    points = engine.save(query(step("learned/index/points", **words), signed=signed))
-    spacing = max(_POINTS_FOR_A_PIVOT, engine.count(points) ** 2 // _MOST_PIVOT_PAIRS)
-    pivots = engine.save(query(step("learned/index/pivots", spacing=spacing, **words), points=points))
+    points = run.save(query(step("learned/index/points", **words), signed=signed))
+    spacing = max(_POINTS_FOR_A_PIVOT, run.count(points) ** 2 // _MOST_PIVOT_PAIRS)
+    pivots = run.save(query(step("learned/index/pivots", spacing=spacing, **words), points=points))
     return metric, {
         "signatures": signatures,
         "pivots": pivots,
-        "points": engine.save(query(step("learned/index/filed", **words), pivots=pivots, points=points)),
-        "links": engine.view(query(step("learned/index/links"), signed=signed)),
+        "points": run.save(query(step("learned/index/filed", **words), pivots=pivots, points=points)),
+        "links": run.view(query(step("learned/index/links"), signed=signed)),
     }
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.folds import shuffle_step
 from sqlfce._methods.learned.ascent import ROUNDS, STEPS, Ascent
@@ -19,18 +19,16 @@ _MEMBERSHIP_FLOOR = 0.002
 _FINE = 1e6  # units of strength in a nat
 
 
-def draw_sample(engine: Engine, training: TrainingSet, fitted: Fitted, found: Survey, seed: int) -> Table:
+def draw_sample(run: Run, training: TrainingSet, fitted: Fitted, found: Survey, seed: int) -> Table:
     first_rows = step("learned/fit/sample", size=SAMPLE_ROWS, **codes_of(list(found.information)))
-    return engine.save(
-        query(shuffle_step(training, seed), first_rows, training=training.rows, **fitted.tables)
-    )
+    return run.save(query(shuffle_step(training, seed), first_rows, training=training.rows, **fitted.tables))
 
 
-def learn(engine: Engine, ascent: Ascent, sample: Table, found: Survey) -> None:
+def learn(run: Run, ascent: Ascent, sample: Table, found: Survey) -> None:
     """Alternates between finding each query's neighbours and reweighting them."""
     scales, attributes = ascent.scales, list(found.information)
     cells = step("learned/fit/sample_cells", **codes_of(attributes))
-    measured = engine.save(
+    measured = run.save(
         query(cells, step("learned/fit/measured", scales=scales), sample=sample, readings=found.readings)
     )
     axes: dict[tuple[int, bool], list[Scale]] = {}
@@ -43,9 +41,9 @@ def learn(engine: Engine, ascent: Ascent, sample: Table, found: Survey) -> None:
     }
 
     for done in range(ROUNDS):
-        engine.progress("Learning weights", done, ROUNDS)
+        run.progress("Learning weights", done, ROUNDS)
         weights = ascent.weights(_FINE)
-        neighbours = engine.save(
+        neighbours = run.save(
             query(
                 step("learned/fit/weighted", keep=True, weights=weights, **shape),
                 step(
@@ -59,7 +57,7 @@ def learn(engine: Engine, ascent: Ascent, sample: Table, found: Survey) -> None:
                 measured=measured,
             )
         )
-        pairs = engine.save(
+        pairs = run.save(
             query(
                 cells,
                 step("learned/fit/query_odds", attributes=attributes),
@@ -72,11 +70,11 @@ def learn(engine: Engine, ascent: Ascent, sample: Table, found: Survey) -> None:
         )
         for _ in range(STEPS):
             gradient = query(
-                constants(engine.dialect, "biases", {"class_id": int, "bias": int}, ascent.biases(_FINE)),
+                constants(run.dialect, "biases", {"class_id": int, "bias": int}, ascent.biases(_FINE)),
                 step("learned/fit/pair_strengths", weights=ascent.weights(_FINE), trust=ascent.trust()),
                 step("learned/fit/pair_votes", keep=True),
                 step("learned/fit/pulls", floor=_MEMBERSHIP_FLOOR),
                 step("learned/fit/gradient", scales=scales, attributes=attributes),
                 pairs=pairs,
             )
-            ascent.step(engine.rows(gradient))
+            ascent.step(run.rows(gradient))

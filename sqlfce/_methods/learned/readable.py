@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlfce._encoding.attributes import MISSING_CODE, Attribute
 from sqlfce._encoding.planes import Layout
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._methods.fitted import ATTRIBUTE_COLUMNS, Fitted, attribute_rows
 from sqlfce._methods.learned.ascent import Ascent
 from sqlfce._methods.learned.rounding import Rounded
@@ -16,9 +16,7 @@ _MOST_LISTED = 32  # categories of an attribute whose similarities are listed pa
 _WEIGHT_COLUMNS = {"attribute_id": int, "attribute": str, "weight": int, "trust": int, "influence": float}
 
 
-def with_readable_tables(
-    engine: Engine, fitted: Fitted, found: Survey, ascent: Ascent, rounded: Rounded
-) -> Fitted:
+def with_readable_tables(run: Run, fitted: Fitted, found: Survey, ascent: Ascent, rounded: Rounded) -> Fitted:
     points = {a.id: 0 for a in fitted.attributes} | {j: each.weight for j, each in rounded.extents.items()}
     trust = ascent.trust()
 
@@ -28,11 +26,11 @@ def with_readable_tables(
         return round(by_lean + (ascent.weight_of(j) if points[j] else 0), 6)
 
     rows = [(a.id, a.name, points[a.id], trust.get(a.id, 0), influence(a.id)) for a in fitted.attributes]
-    weights = engine.constants("weights", _WEIGHT_COLUMNS, rows)
+    weights = run.constants("weights", _WEIGHT_COLUMNS, rows)
     labels = [(a.id, *label) for a in fitted.attributes if a.id in rounded.extents for label in _labels(a)]
-    positions = engine.save(
+    positions = run.save(
         query(
-            constants(engine.dialect, "labels", {"attribute_id": int, "code": int, "value": str}, labels),
+            constants(run.dialect, "labels", {"attribute_id": int, "code": int, "value": str}, labels),
             step("learned/fit/labelled"),
             positions=rounded.positions,
             **fitted.tables,
@@ -45,10 +43,10 @@ def with_readable_tables(
     attributes = [replace(a, weight=points[a.id] / total) if total else a for a in fitted.attributes]
     return replace(fitted, layout=Layout(attributes)).adding(
         {
-            "attributes": engine.constants("attributes", ATTRIBUTE_COLUMNS, attribute_rows(attributes)),
+            "attributes": run.constants("attributes", ATTRIBUTE_COLUMNS, attribute_rows(attributes)),
             "weights": weights,
             "positions": positions,
-            "similarities": engine.view(query(similarities, positions=positions, weights=weights)),
+            "similarities": run.view(query(similarities, positions=positions, weights=weights)),
         }
     )
 

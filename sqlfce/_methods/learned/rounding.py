@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._methods.learned.ascent import Ascent
 from sqlfce._methods.learned.scales import MISMATCH, READINGS
 from sqlfce._methods.learned.survey import Survey
@@ -34,7 +34,7 @@ class Rounded:
     biases: Table
 
 
-def round_off(engine: Engine, ascent: Ascent, found: Survey) -> Rounded:
+def round_off(run: Run, ascent: Ascent, found: Survey) -> Rounded:
     trust = ascent.trust()
     decay = max(1, round(1000 * ascent.total_weight / max(_POINTS, _POINTS_AN_ATTRIBUTE * len(trust))))
     weights = ascent.weights(1e6 * 1000 / decay)
@@ -49,16 +49,16 @@ def round_off(engine: Engine, ascent: Ascent, found: Survey) -> Rounded:
         for j in trust
     ]
     columns = dict.fromkeys(["attribute_id", *map(str, READINGS), "mismatch"], int)
-    positions = engine.save(
+    positions = run.save(
         query(
-            constants(engine.dialect, "multipliers", columns, multipliers),
+            constants(run.dialect, "multipliers", columns, multipliers),
             step("learned/fit/positions"),
             readings=found.readings,
         )
     )
-    extents = sorted(engine.rows(query(step("learned/fit/extents"), positions=positions)))
+    extents = sorted(run.rows(query(step("learned/fit/extents"), positions=positions)))
     leans = query(
-        constants(engine.dialect, "trusts", {"attribute_id": int, "trust": int}, list(trust.items())),
+        constants(run.dialect, "trusts", {"attribute_id": int, "trust": int}, list(trust.items())),
         step("learned/fit/leans"),
         odds=found.odds,
     )
@@ -66,6 +66,6 @@ def round_off(engine: Engine, ascent: Ascent, found: Survey) -> Rounded:
         decay,
         positions,
         {j: Extent(*extent) for j, *extent in extents},
-        engine.save(leans),
-        engine.constants("biases", {"class_id": int, "bias": int}, ascent.biases(1000)),
+        run.save(leans),
+        run.constants("biases", {"class_id": int, "bias": int}, ascent.biases(1000)),
     )

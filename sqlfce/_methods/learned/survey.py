@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlfce._encoding.attributes import MISSING_CODE, Attribute
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.learned.edges import Binning, evenly
 from sqlfce._methods.learned.scales import READINGS, Scale, Summary
@@ -26,10 +26,10 @@ class Survey:
     information: dict[int, float]  # in nats, of each attribute in use, the most telling first
 
 
-def take_survey(engine: Engine, fitted: Fitted, binnings: dict[int, Binning]) -> Survey:
+def take_survey(run: Run, fitted: Fitted, binnings: dict[int, Binning]) -> Survey:
     attributes = {a.id: a for a in fitted.attributes}
     places = {j: binnings[j].places if a.is_numeric else _places(a) for j, a in attributes.items()}
-    band_classes, readings = _read(engine, fitted, places)
+    band_classes, readings = _read(run, fitted, places)
     spreads = query(
         step("learned/fit/information", smoothing=_SMOOTHING),
         step("learned/fit/spreads", scales=READINGS),
@@ -40,7 +40,7 @@ def take_survey(engine: Engine, fitted: Fitted, binnings: dict[int, Binning]) ->
     summaries = {
         each.attribute_id: each
         for each in sorted(
-            map(Summary.of, engine.rows(spreads)),
+            map(Summary.of, run.rows(spreads)),
             key=lambda each: (-each.information, attributes[each.attribute_id].name),
         )
     }
@@ -49,7 +49,7 @@ def take_survey(engine: Engine, fitted: Fitted, binnings: dict[int, Binning]) ->
     odds = step("learned/fit/odds", attributes=used, smoothing=_SMOOTHING)
     return Survey(
         readings,
-        engine.save(query(odds, readings=readings, band_classes=band_classes)),
+        run.save(query(odds, readings=readings, band_classes=band_classes)),
         [scale for j in used for scale in scales[j]],
         {j: max(0, summaries[j].information) / 1e9 for j in used},
     )
@@ -67,14 +67,14 @@ def _places(attribute: Attribute) -> Sequence[int]:
     return [place_of[category] for category in categories]
 
 
-def _read(engine: Engine, fitted: Fitted, places: dict[int, Sequence[int]]) -> tuple[Table, Table]:
+def _read(run: Run, fitted: Fitted, places: dict[int, Sequence[int]]) -> tuple[Table, Table]:
     listed = [(j, code, place) for j in places for code, place in enumerate(places[j], 1)]
     listed += [(a.id, MISSING_CODE, _NO_PLACE) for a in fitted.attributes]
     listed += [(a.id, a.unseen_code, _NO_PLACE) for a in fitted.attributes if not a.is_numeric]
     counts = fitted.tables["counts"]
-    bands = engine.save(
+    bands = run.save(
         query(
-            constants(engine.dialect, "places", {"attribute_id": int, "code": int, "place": int}, listed),
+            constants(run.dialect, "places", {"attribute_id": int, "code": int, "place": int}, listed),
             step("learned/fit/code_counts"),
             step("learned/fit/percentiles"),
             step(
@@ -83,11 +83,11 @@ def _read(engine: Engine, fitted: Fitted, places: dict[int, Sequence[int]]) -> t
             counts=counts,
         )
     )
-    band_classes = engine.save(query(step("learned/fit/band_classes"), counts=counts, bands=bands))
+    band_classes = run.save(query(step("learned/fit/band_classes"), counts=counts, bands=bands))
     readings = query(
         step("learned/fit/telling_class", smoothing=_SMOOTHING),
         step("learned/fit/readings", smoothing=_SMOOTHING),
         bands=bands,
         band_classes=band_classes,
     )
-    return band_classes, engine.save(readings)
+    return band_classes, run.save(readings)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlfce._encoding.terms import distributions, fit_centres
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._engines import Engine
+from sqlfce._engines import Run
 from sqlfce._errors import UsageError
 from sqlfce._methods.fitted import Fitted, tabulate
 from sqlfce._methods.method import Explanation, Method, Scoring
@@ -13,8 +13,10 @@ from sqlfce._methods.tree.criteria import CRITERIA, Criterion
 from sqlfce._methods.tree.growing import grow
 from sqlfce._methods.tree.splits import MOST_TERMS
 from sqlfce._methods.tree.tables import with_tree
+from sqlfce._methods.walkthrough import OneRow
 from sqlfce._options import Recipe, one_of
-from sqlfce._sql import Name, Query, Step, query, step
+from sqlfce._results import Section
+from sqlfce._sql import Query, Ref, Step, query, step
 
 _RULES_THAT_FIRE = 16  # for one query; a generous guess
 
@@ -22,30 +24,35 @@ _RULES_THAT_FIRE = 16  # for one query; a generous guess
 class Tree(Method):
     options = frozenset({"criterion", "terms", "cuts"})
 
-    def fit(self, engine: Engine, training: TrainingSet, recipe: Recipe) -> Fitted:
+    def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
         name = one_of(
             "--criterion", "gamma" if recipe.criterion is None else recipe.criterion, list(CRITERIA)
         )
-        cells = _cells(engine, training, recipe, CRITERIA[name])
+        cells = _cells(run, training, recipe, CRITERIA[name])
         attributes = [
             replace(a, edges=tuple(c.edges)) for a, c in zip(training.attributes, cells, strict=True)
         ]
-        fitted = tabulate(engine, "frct", training, attributes).adding(settings={"criterion": name})
-        root = grow(engine, fitted.tables["patterns"], cells, CRITERIA[name])
-        return with_tree(engine, fitted, root, cells)
+        fitted = tabulate(run, "frct", training, attributes).adding(settings={"criterion": name})
+        root = grow(run, fitted.tables["patterns"], cells, CRITERIA[name])
+        return with_tree(run, fitted, root, cells)
 
     def memberships(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         return [*_vote_steps(fitted), step("tree/predict/memberships")]
 
     def contributions(self, fitted: Fitted, scoring: Scoring) -> Explanation:
         steps = [*_vote_steps(fitted), step("tree/predict/contributions")]
-        return Explanation(steps, ("rule_id", "rule", "strength"), by_attribute=False)
+        return Explanation(steps, {"rule_id": int, "rule": str, "strength": float}, by_attribute=False)
+
+    def walkthrough(self, fitted: Fitted, row: OneRow) -> list[Section]:
+        columns = [name for name in row.contributions[0] if name != "row_number"]
+        strongest = sorted(row.contributions, key=lambda c: -c["contribution"])
+        return [Section("The rules that fired", columns, [[c[name] for name in columns] for c in strongest])]
 
     def bytes_a_query(self, fitted: Fitted) -> int:
         return super().bytes_a_query(fitted) + 40 * _RULES_THAT_FIRE * len(fitted.target.classes)
 
-    def importance(self, engine: Engine, fitted: Fitted) -> dict[int, float]:
-        gains = dict(engine.rows(query(step("tree/describe/gains"), **fitted.tables)))
+    def importance(self, run: Run, fitted: Fitted) -> dict[int, float]:
+        gains = dict(run.rows(query(step("tree/describe/gains"), **fitted.tables)))
         return {a.id: gains.get(a.id, 0.0) for a in fitted.attributes}
 
     def rules(self, fitted: Fitted) -> Query:
@@ -57,12 +64,12 @@ def _vote_steps(fitted: Fitted) -> list[Step]:
     tested = [int(item) for item in fitted.settings["tested_attribute_ids"].split(",") if item]
     steps = [step("tree/predict/start", named="level_0", tested=tested)]
     for depth in range(1, int(fitted.settings["depth"]) + 1):
-        above = Name(steps[-1].name)
+        above = Ref(steps[-1].name)
         steps.append(step("tree/predict/descend", named=f"level_{depth}", tested=tested, above=above))
-    return [*steps, step("tree/predict/votes", leaves=Name(steps[-1].name))]
+    return [*steps, step("tree/predict/votes", leaves=Ref(steps[-1].name))]
 
 
-def _cells(engine: Engine, training: TrainingSet, recipe: Recipe, criterion: Criterion) -> list[Cells]:
+def _cells(run: Run, training: TrainingSet, recipe: Recipe, criterion: Criterion) -> list[Cells]:
     """An attribute with the user's terms or cuts is split by those alone."""
     terms, cuts = training.by_id("--terms", recipe.terms), training.by_id("--cuts", recipe.cuts)
     for a in training.attributes:
@@ -70,9 +77,7 @@ def _cells(engine: Engine, training: TrainingSet, recipe: Recipe, criterion: Cri
             raise UsageError(f"{a.name!r} has both --terms and --cuts; give it one or the other")
         if a.id in terms and not 2 <= len(terms[a.id]) <= MOST_TERMS:
             raise UsageError(f"--terms for {a.name!r} takes 2 to {MOST_TERMS} centres in a tree")
-    values = distributions(
-        engine, training.rows, [a.id for a in training.numeric if a.id not in terms | cuts]
-    )
+    values = distributions(run, training.rows, [a.id for a in training.numeric if a.id not in terms | cuts])
     cells = []
     for a in training.attributes:
         if not a.is_numeric:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from sqlfce._encoding.terms import STEPS
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._methods.tree.cells import Cells
 from sqlfce._methods.tree.criteria import Criterion
 from sqlfce._methods.tree.nodes import MOST_LEVELS, ROOT, WHOLE_ROW, Node, cost_of_a_leaf, prune
@@ -25,33 +25,31 @@ _LEAST_WEIGHT = WHOLE_ROW // 20
 _TIE = 1e-12
 
 
-def grow(engine: Engine, patterns: Table, attributes: Sequence[Cells], criterion: Criterion) -> Node:
+def grow(run: Run, patterns: Table, attributes: Sequence[Cells], criterion: Criterion) -> Node:
     """The pruned tree of the training patterns."""
-    with engine.scratch():
-        return _Builder(engine, patterns, attributes, criterion).build()
+    with run.scratch():
+        return _Builder(run, patterns, attributes, criterion).build()
 
 
 class _Builder:
-    def __init__(
-        self, engine: Engine, patterns: Table, attributes: Sequence[Cells], criterion: Criterion
-    ) -> None:
-        self.engine = engine
+    def __init__(self, run: Run, patterns: Table, attributes: Sequence[Cells], criterion: Criterion) -> None:
+        self.run = run
         self.criterion = criterion
         self.attributes = {cells.attribute: cells for cells in attributes}
         self.has_terms = any(cells.centres for cells in attributes)
         self.has_ramps = any(cells.softness is not None for cells in attributes)
         columns = [Name(f"c{attribute}") for attribute in self.attributes]
         long_form = step("tree/grow/codes", attributes=list(self.attributes), columns=columns)
-        self.codes = engine.save(query(long_form, patterns=patterns))
-        self.members = engine.save(query(step("tree/grow/root", whole_row=WHOLE_ROW), patterns=patterns))
-        self.lookups = _lookups(engine, attributes)
+        self.codes = run.save(query(long_form, patterns=patterns))
+        self.members = run.save(query(step("tree/grow/root", whole_row=WHOLE_ROW), patterns=patterns))
+        self.lookups = _lookups(run, attributes)
 
     def build(self) -> Node:
         level = self._weighed()
         root = level[ROOT]
         leaf_cost = cost_of_a_leaf(root)
         for depth in range(MOST_LEVELS):
-            self.engine.progress("growing the tree", depth, MOST_LEVELS)
+            self.run.progress("growing the tree", depth, MOST_LEVELS)
             open_nodes = {node.id: node for node in level.values() if node.is_worth_splitting(leaf_cost)}
             splits = self._choose(open_nodes) if open_nodes else {}
             if not splits:
@@ -64,16 +62,16 @@ class _Builder:
                 parent.split, parent.children[term] = split, child
                 spent = {split.cells.attribute} if split.candidate == TERMS else set()
                 child.spent_terms = parent.spent_terms | spent
-        self.engine.progress("growing the tree", MOST_LEVELS, MOST_LEVELS)
+        self.run.progress("growing the tree", MOST_LEVELS, MOST_LEVELS)
         prune(root, leaf_cost)
         return root
 
     def _constants(self, name: str, columns: Mapping[str, type], rows: Sequence[Sequence[object]]) -> Step:
-        return constants(self.engine.dialect, name, columns, rows)
+        return constants(self.run.dialect, name, columns, rows)
 
     def _weighed(self) -> dict[int, Node]:
         level: dict[int, Node] = {}
-        totals = self.engine.rows(query(step("tree/grow/class_masses"), members=self.members))
+        totals = self.run.rows(query(step("tree/grow/class_masses"), members=self.members))
         for node_id, class_id, mass, home_rows in sorted(totals):
             node = level.setdefault(node_id, Node(node_id))
             node.masses[class_id], node.home_rows[class_id] = int(mass), home_rows
@@ -83,8 +81,8 @@ class _Builder:
         exponents = [(node.id, node.exponent) for node in nodes.values()]
         open_nodes = self._constants("open_nodes", {"node_id": int, "exponent": float}, exponents)
         barred = [(node.id, attribute) for node in nodes.values() for attribute in self._barred(node)]
-        with self.engine.scratch():
-            histogram = self.engine.save(
+        with self.run.scratch():
+            histogram = self.run.save(
                 query(open_nodes, step("tree/grow/histogram"), members=self.members, codes=self.codes)
             )
             choice = query(
@@ -94,7 +92,7 @@ class _Builder:
                 histogram=histogram,
                 **self.lookups,
             )
-            winners = self.engine.rows(choice)
+            winners = self.run.rows(choice)
         return {
             node_id: Split(self.attributes[attribute], candidate, cut or 0.0, reach or 0.0)
             for node_id, attribute, candidate, cut, reach in sorted(winners)
@@ -143,9 +141,9 @@ class _Builder:
             for node_id, split in splits.items()
             for first, last, term, tenths, strongest in split.branches()
         ]
-        with self.engine.scratch() as spared:
+        with self.run.scratch() as spared:
             # As a table, unlike a step, the branches have a size that the planner knows.
-            branches = self.engine.constants("branches", {**numbers, "strongest": bool}, rows)
+            branches = self.run.constants("branches", {**numbers, "strongest": bool}, rows)
             children = query(
                 step("tree/grow/tested_codes", keep=True),
                 step("tree/grow/children", least_weight=_LEAST_WEIGHT),
@@ -153,12 +151,12 @@ class _Builder:
                 codes=self.codes,
                 branches=branches,
             )
-            parents, self.members = self.members, self.engine.save(children)
+            parents, self.members = self.members, self.run.save(children)
             spared.append(self.members)
-        self.engine.discard(parents)
+        self.run.discard(parents)
 
 
-def _lookups(engine: Engine, attributes: Sequence[Cells]) -> dict[str, Table]:
+def _lookups(run: Run, attributes: Sequence[Cells]) -> dict[str, Table]:
     """The small tables that stay the same at every level."""
     by_name = sorted(attributes, key=lambda cells: cells.name)
     most_terms = max(2, *(len(cells.centres) for cells in attributes))
@@ -191,4 +189,4 @@ def _lookups(engine: Engine, attributes: Sequence[Cells]) -> dict[str, Table]:
             ],
         ),
     }
-    return {name: engine.constants(name, columns, rows) for name, (columns, rows) in tables.items()}
+    return {name: run.constants(name, columns, rows) for name, (columns, rows) in tables.items()}

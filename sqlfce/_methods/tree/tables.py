@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlfce._encoding.attributes import MISSING_CODE
 from sqlfce._encoding.terms import STEPS
-from sqlfce._engines import Engine, constants
+from sqlfce._engines import Run, constants
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.tree.cells import Cells
 from sqlfce._methods.tree.nodes import WHOLE_ROW, Node
@@ -63,9 +63,9 @@ class _Place:
         return self.node.mass if self.node else 0
 
 
-def with_tree(engine: Engine, fitted: Fitted, root: Node, cells: Sequence[Cells]) -> Fitted:
+def with_tree(run: Run, fitted: Fitted, root: Node, cells: Sequence[Cells]) -> Fitted:
     attributes = {a.id: a for a in fitted.attributes}
-    categories = _tested_categories(engine, fitted, root)
+    categories = _tested_categories(run, fitted, root)
 
     def below(place: _Place) -> Iterator[_Place]:
         yield place
@@ -90,7 +90,7 @@ def with_tree(engine: Engine, fitted: Fitted, root: Node, cells: Sequence[Cells]
     }
     tested = sorted({node.split.cells.attribute for node in root.walk() if node.split})
     return fitted.adding(
-        {part: engine.constants(part, columns, rows[part]) for part, columns in _COLUMNS.items()},
+        {part: run.constants(part, columns, rows[part]) for part, columns in _COLUMNS.items()},
         {
             "rules": str(sum(leaf.node is not None for leaf in leaves)),
             "depth": str(max(len(place.path) for place in places)),
@@ -103,13 +103,13 @@ def _tested(node: Node | None) -> int | None:
     return node.split.cells.attribute if node and node.split else None
 
 
-def _tested_categories(engine: Engine, fitted: Fitted, root: Node) -> dict[tuple[int, int], str | float]:
+def _tested_categories(run: Run, fitted: Fitted, root: Node) -> dict[tuple[int, int], str | float]:
     splits = [node.split for node in root.walk() if node.split]
     codes = sorted({(s.cells.attribute, s.candidate) for s in splits if s.candidate > MISSING_CODE})
     if not codes:
         return {}
-    tested = constants(engine.dialect, "tested", {"attribute_id": int, "code": int}, codes)
-    found = engine.rows(query(tested, step("tree/describe/tested_categories"), **fitted.tables))
+    tested = constants(run.dialect, "tested", {"attribute_id": int, "code": int}, codes)
+    found = run.rows(query(tested, step("tree/describe/tested_categories"), **fitted.tables))
     return {(attribute, code): number if text is None else text for attribute, code, text, number in found}
 
 

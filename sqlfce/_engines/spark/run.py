@@ -1,10 +1,10 @@
-"""The connection to Spark: the caller's session, or one of its own over Spark Connect."""
+"""A run on Spark. Its scratch tables are rows that the executors hold."""
 
 import itertools
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -14,10 +14,11 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
 
 from sqlfce._engines.columns import Column
-from sqlfce._engines.engine import Engine, constants
-from sqlfce._engines.spark import connection, parquet, publishing, transfer
-from sqlfce._engines.spark.dialect import SparkDialect, check_name
-from sqlfce._engines.spark.scratch import Scratch, Scratchwork, scratchwork
+from sqlfce._engines.run import Run, constants
+from sqlfce._engines.spark import parquet, publishing, transfer
+from sqlfce._engines.spark.dialect import check_name
+from sqlfce._engines.spark.scratch import Scratch
+from sqlfce._engines.spark.session import read_as_written, translated
 from sqlfce._engines.spark.types import family_of
 from sqlfce._errors import Error, UsageError, listing
 from sqlfce._sql import Name, Query, Sql, Table, query, step
@@ -25,80 +26,43 @@ from sqlfce._sql import Name, Query, Sql, Table, query, step
 _ROUTINE_NAME = re.compile(r".*_(predict|explain|evidence)")
 
 
-class SparkEngine(Engine):
-    dialect = SparkDialect()
-    stages_steps = True
-
-    def __init__(
-        self,
-        target: Any,
-        *,
-        schema: str | None = None,
-        read_only: bool = False,
-        threads: int | None = None,
-        memory_limit: str | None = None,
-    ) -> None:
-        if threads is not None or memory_limit is not None:
-            raise UsageError("--threads and --memory-limit do not apply to Spark; size its executors instead")
-        self._borrowed = not isinstance(target, str)
-        if self._borrowed and not hasattr(target, "createDataFrame"):
-            raise UsageError(f"cannot connect to a {type(target).__name__}; pass the SparkSession")
-        if schema is not None:
-            check_name(schema)
-        label = "Spark" if self._borrowed else f"Spark at {connection.address(target)}"
-        super().__init__(label, schema, read_only)
-        self.session = target if self._borrowed else connection.connect(target)
+class SparkRun(Run):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.session = self.connection.native
         self._in_process = "connect" not in type(self.session).__module__
         self._scratch = Scratch(self.session)
         self._numbered: dict[Table, Table] = {}
 
     @contextmanager
-    def _session(self) -> Iterator[None]:
+    def _snapshot(self) -> Iterator[None]:
         if self._in_process and self.session.sparkContext._jsc is None:
             raise Error("the SparkSession has been stopped; connect with a new one")
-        with connection.translated(self.label):
+        with translated(self.label):
             self._scratch.follow_settings()
-            try:
-                yield
-            finally:
-                self._numbered.clear()
-
-    def close(self) -> None:
-        if not self._borrowed:
-            with suppress(Exception):
-                self.session.client.release_session()
-            self.session.client.close()
+            yield
 
     # Statements.
 
-    def _execute(self, sql: str) -> None:
-        with connection.read_as_written(self.session, sql):
-            if isinstance(sql, Scratchwork):
-                getattr(self._scratch, sql.action)(
-                    sql.table, sql.select and self.session.sql(str(sql.select))
-                )
-            else:
-                self.session.sql(str(sql))
-
-    def _fetch(self, sql: str) -> list[tuple[Any, ...]]:
-        with connection.read_as_written(self.session, sql):
-            return list(map(tuple, self.session.sql(str(sql)).collect()))
+    def _into(self, keep: Callable[[Table, Any], None], table: Table, select: str) -> None:
+        with read_as_written(self.session, select):
+            keep(table, self.session.sql(str(select)))
 
     def _arrow(self, sql: str) -> "pyarrow.Table":
-        with connection.read_as_written(self.session, sql):
+        with read_as_written(self.session, sql):
             return self.session.sql(str(sql)).toArrow()
 
     def deliver(self, source: Query) -> "pyarrow.Table":
         sql = self.select(source)
-        self.end_rehearsal([sql])
+        self.end_dry_run([sql])
         return self._arrow(sql)
 
     def _stream(self, sql: str) -> "pyarrow.RecordBatchReader":
         """The rows wait on the executors, and the driver holds one piece at a time."""
         table = self._named("result")
         marking = self.sql("spark/marked", select=Sql(sql))
-        self._execute(scratchwork(marking, "hold", table, marking))
-        runs = self._fetch(self.sql("spark/runs", table=table, size=transfer.ROWS_A_PIECE))
+        self._into(self._scratch.hold, table, marking)
+        runs = self.connection.fetch(self.sql("spark/runs", table=table, size=transfer.ROWS_A_PIECE))
         pieces = (
             self._arrow(self.sql("spark/piece", table=table, first=first, last=last))
             for first, last in transfer.ranges(runs)
@@ -113,25 +77,29 @@ class SparkEngine(Engine):
     # Scratch objects.
 
     def _named(self, hint: str) -> Table:
-        """For an object that is made at once, in a rehearsal too."""
+        """For an object that is made at once, in a dry run too."""
         return self.scratch_name(hint, self._scratch.drop)
 
     def _temporary(self, kind: str, hint: str, select: Sql) -> Table:
         def drop(table: Table) -> None:
-            self.execute(scratchwork(self.sql("engine/drop", kind=Sql("VIEW"), table=table), "drop", table))
+            self.execute(
+                self.sql("engine/drop", kind=Sql("VIEW"), table=table), lambda: self._scratch.drop(table)
+            )
 
         table = self.scratch_name(hint, drop)
         if kind == "TABLE":
             text = self.sql("spark/cache", table=table, select=select)
         else:
             text = self.sql("engine/create", kind=Sql("TEMPORARY VIEW"), table=table, select=select)
-        self.execute(scratchwork(text, "hold" if kind == "TABLE" else "view", table, select))
+        keep = self._scratch.hold if kind == "TABLE" else self._scratch.view
+        self.execute(text, lambda: self._into(keep, table, select))
         return table
 
     def append(self, table: Table, source: Query) -> None:
         select = self.select(source)
         self.execute(
-            scratchwork(self.sql("engine/insert", table=table, select=select), "hold", table, select)
+            self.sql("engine/insert", table=table, select=select),
+            lambda: self._into(self._scratch.hold, table, select),
         )
 
     def constants(self, hint: str, columns: Mapping[str, type], rows: Sequence[Sequence[object]]) -> Table:
@@ -190,7 +158,7 @@ class SparkEngine(Engine):
         return self._numbering(self.view(query(placed)))
 
     def _is_parquet(self, table: Table) -> bool:
-        described = self._fetch(self.sql("spark/describe", table=table))
+        described = self.connection.fetch(self.sql("spark/describe", table=table))
         return any(row[0] == "Provider" and row[1].lower() == "parquet" for row in described)
 
     def _numbered_by_file(self, frame: Any) -> Table:
@@ -199,6 +167,16 @@ class SparkEngine(Engine):
         marks = frame.metadataColumn("_metadata") if "_metadata" in frame.columns else frame["_metadata"]
         columns = marks["file_path"].alias("sqlfce_part"), marks["row_index"].alias("sqlfce_place")
         self._scratch.view(table, frame.select("*", *columns))
+        files = set(frame.inputFiles())
+
+        def check() -> None:
+            # Files that were added are left out by the numbering, but one that is gone takes its rows along.
+            if not files <= set(frame.inputFiles()):
+                raise Error(
+                    "the table was overwritten while it was being read; nothing was written, so run again"
+                )
+
+        self.guard(check)
         return self._numbering(table)
 
     def _numbering(self, placed: Table) -> Table:
@@ -208,14 +186,16 @@ class SparkEngine(Engine):
         before = itertools.accumulate((rows for _, rows in sizes), initial=0)
         rows = [(part, earlier) for (part, _), earlier in zip(sizes, before, strict=False)]
         parts = constants(self.dialect, "parts", {"part": str if by_file else int, "rows_before": int}, rows)
-        return self.view(query(parts, step("spark/numbered", several=len(rows) > 1), placed=placed))
+        return self.view(
+            query(parts, step("spark/numbered", several=by_file or len(rows) > 1), placed=placed)
+        )
 
     # The catalog.
 
     def columns(self, table: Table) -> list[Column]:
         self._catch_up()
         sql = self.sql("engine/all", table=table)
-        with connection.read_as_written(self.session, sql):
+        with read_as_written(self.session, sql):
             fields = self.session.sql(str(sql)).schema.fields
         spelt = [(field.name, field.dataType.simpleString()) for field in fields]
         return [Column(name, family_of(type_name), type_name) for name, type_name in spelt]
@@ -223,7 +203,7 @@ class SparkEngine(Engine):
     def _listed(self, kind: str, qualifiers: tuple[str, ...]) -> list[tuple[Any, ...]]:
         schema = Table(qualifiers[-1], qualifiers[:-1]) if qualifiers else None
         try:
-            return self._fetch(self.sql("spark/show", kind=Sql(kind), schema=schema))
+            return self.connection.fetch(self.sql("spark/show", kind=Sql(kind), schema=schema))
         except AnalysisException as error:
             # No such schema, or a catalog that has no objects of this kind.
             if re.search("NOT_FOUND|REQUIRES_SINGLE_PART|MISSING_CATALOG_ABILITY|not support", str(error)):
@@ -241,7 +221,7 @@ class SparkEngine(Engine):
 
     def routines(self) -> dict[str, bool]:
         def is_ours(name: str) -> bool:
-            described = self._fetch(self.sql("spark/describe_function", function=self.stored(name)))
+            described = self.connection.fetch(self.sql("spark/describe_function", function=self.stored(name)))
             return any("sqlfce_source" in line for (line,) in described)
 
         listed = self._listed("USER FUNCTIONS", self.stored("").qualifiers)
@@ -270,5 +250,6 @@ class SparkEngine(Engine):
         steps, tidying = publishing.changes(self, f"{self._prefix}_{next(self._serial)}", old, selects, then)
         if self.schema and any(table.qualifiers == (self.schema,) for table in create):
             steps.insert(0, publishing.Change(self.sql("engine/create_schema", schema=Name(self.schema))))
-        self.end_rehearsal([*(change.statement for change in steps), *tidying])
-        publishing.carry_out(self._execute, steps, tidying)
+        self.end_dry_run([*(change.statement for change in steps), *tidying])
+        publishing.carry_out(self.connection.execute, steps, tidying, self.check_guards)
+        self._guards.clear()

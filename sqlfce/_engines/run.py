@@ -1,67 +1,65 @@
-"""What the rest of sqlfce asks of a database. A subclass supplies the connection."""
+"""One call's work in a database: its snapshot, scratch tables, progress and dry run."""
 
+import functools
 import itertools
 import secrets
-import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from sqlfce._engines.columns import Column
+from sqlfce._engines.watching import watcher
 from sqlfce._errors import Error
 from sqlfce._sql import Dialect, Name, Query, Sql, Step, Table, query, step
-from sqlfce._sql.query import Part, needed, statement
-from sqlfce._sql.templates import render
+from sqlfce._sql.query import Part, statement
 
 if TYPE_CHECKING:
     import pyarrow
 
+    from sqlfce._engines.connection import Connection
 
-class Rehearsed(Exception):
-    """Ends a verb run with `sql=True` at the point where it would write or deliver its result."""
+Progress = Callable[[str, int, int], None]  # the task, and how much of how much is done
+
+
+class DryRunEnded(Exception):
+    """Ends a call with `sql=True` at the point where it would write or deliver its result."""
 
 
 def _ignore_progress(task: str, done: int, total: int) -> None:
     pass
 
 
-class Engine(ABC):
-    dialect: ClassVar[Dialect]
-    # Whether a kept step becomes a temporary table, for planners that need its statistics.
-    stages_steps: ClassVar[bool] = False
-
-    def __init__(self, label: str, schema: str | None, read_only: bool) -> None:
-        self.label = label  # for messages, so never with a password
-        self.schema = schema
-        self.read_only = read_only
-        self.progress: Callable[[str, int, int], None] = _ignore_progress
-        self._lock = threading.RLock()
+class Run(ABC):
+    def __init__(
+        self, connection: "Connection", transcript: list[str] | None, progress: Progress | None
+    ) -> None:
+        self.connection = connection
+        self.dialect, self.label, self.schema = connection.dialect, connection.label, connection.schema
+        self.sql = connection.sql
+        self.transcript = transcript  # the statements so far, in a dry run
+        self.progress = progress or _ignore_progress
         self._prefix = f"sqlfce_{secrets.token_hex(3)}"
+        self._comment = ""
         self._serial = itertools.count(1)
-        self._clean_ups: list[tuple[Table, Callable[[], object]]] = []
-        self._transcript: list[str] | None = None
-        self._postponed: list[str] = []
+        self._clean_ups: list[tuple[Table | None, Callable[[], object]]] = []
+        self._postponed: list[Callable[[], object]] = []
+        self._guards: list[Callable[[], None]] = []
+        self._explainers: list[Callable[[str], Error | None]] = []
 
-    # The connection.
-
-    @abstractmethod
-    def _execute(self, sql: str) -> None: ...
+    # What each engine supplies.
 
     @abstractmethod
-    def _fetch(self, sql: str) -> list[tuple[Any, ...]]: ...
-
-    @abstractmethod
-    def _stream(self, sql: str) -> "pyarrow.RecordBatchReader": ...
-
-    @abstractmethod
-    def _session(self) -> AbstractContextManager[None]:
-        """Surrounds a verb: applies its settings, and turns the driver's exceptions into `Error`."""
+    def _snapshot(self) -> AbstractContextManager[None]:
+        """Holds the run's settings and snapshot, and turns the driver's exceptions into `Error`."""
 
     @abstractmethod
     def _transaction(self) -> AbstractContextManager[None]:
         """All or nothing, without ending a transaction that the caller began."""
+
+    @abstractmethod
+    def _stream(self, sql: str) -> "pyarrow.RecordBatchReader": ...
 
     @abstractmethod
     def _write_file(self, sql: Sql, path: Path, file_format: str) -> None: ...
@@ -85,26 +83,49 @@ class Engine(ABC):
     def memory_bytes(self) -> int:
         """The memory that one statement may count on; batches are sized from it."""
 
-    @abstractmethod
-    def close(self) -> None: ...
-
-    # The life of a verb.
+    # The life of a run.
 
     @contextmanager
-    def verb(self, transcript: list[str] | None = None) -> Iterator[None]:
-        """One verb at a time. With a transcript, statements are listed there and nothing is written."""
-        with self._lock, self._session(), self.scratch():
-            self._transcript = transcript
+    def lifetime(self) -> Iterator[None]:
+        with self._snapshot(), self.scratch(), suppress(DryRunEnded):
             try:
-                with suppress(Rehearsed):
-                    yield
+                yield
+            except Exception as error:
+                # A file that changed is the cause of whatever else went wrong.
+                self.check_guards()
+                for explain in self._explainers if self._blames_input(error) else ():
+                    if explained := explain(str(error)):
+                        raise explained from error
+                raise
             finally:
-                self._transcript, self._postponed = None, []
+                self.transcript, self._postponed = None, []
+            self.check_guards()
 
-    @property
-    def transcript(self) -> list[str] | None:
-        """The statements so far, if the verb is only being rehearsed."""
-        return self._transcript
+    def leave_snapshot(self) -> None:  # noqa: B027
+        """All that the run needs is copied, so the engine may commit as it goes, and free what is dropped."""
+
+    def guard(self, check: Callable[[], None]) -> None:
+        """`check` raises if a source has changed. It is called before any result is let out."""
+        self._guards.append(check)
+
+    def watch(self, paths: Iterable[Path]) -> None:
+        """Call this before the files are first read: no engine keeps a snapshot of a file."""
+        self.guard(watcher(paths))
+
+    def explain_failures(self, explain: Callable[[str], Error | None]) -> None:
+        """Files are read lazily, so any later statement may trip over one. `explain` gets its message."""
+        self._explainers.append(explain)
+
+    def _blames_input(self, error: Exception) -> bool:
+        return False
+
+    def check_guards(self) -> None:
+        for check in self._guards:
+            check()
+
+    def defer(self, clean_up: Callable[[], object]) -> None:
+        """Calls `clean_up` when the enclosing `scratch` ends."""
+        self._clean_ups.append((None, clean_up))
 
     @contextmanager
     def storing_in(self, schema: str | None) -> Iterator[None]:
@@ -153,36 +174,45 @@ class Engine(ABC):
 
     # Statements.
 
-    def sql(self, template: str, **context: object) -> Sql:
-        return render(self.dialect, template, context)
-
-    def execute(self, sql: str) -> None:
-        """Run a statement that touches scratch objects only."""
-        if self._transcript is None:
-            self._execute(sql)
+    def execute(self, sql: str, action: Callable[[], object] | None = None) -> None:
+        """Run a statement that touches scratch objects only, or an `action` that has its effect."""
+        action = action or functools.partial(self.connection.execute, sql)
+        if self.transcript is None:
+            action()
         else:
-            # A rehearsal runs only as much as it needs to know the later statements.
-            self._transcript.append(sql)
-            self._postponed.append(sql)
+            # A dry run does only as much as it needs to know the later statements.
+            self._list([sql])
+            self._postponed.append(action)
 
     def _catch_up(self, sql: str | None = None) -> None:
         while self._postponed:
-            self._execute(self._postponed.pop(0))
-        if sql is not None and self._transcript is not None:
-            self._transcript.append(sql)
+            self._postponed.pop(0)()
+        if sql is not None:
+            self._list([sql])
 
-    def end_rehearsal(self, statements: Sequence[str] = ()) -> None:
+    def annotate(self, template: str, **context: object) -> None:
+        """In a dry run, puts a comment above the next statement."""
+        if self.transcript is not None:
+            self._comment = self.sql(template, **context) + "\n"
+
+    def _list(self, statements: Iterable[str]) -> None:
+        if self.transcript is not None:
+            for sql in statements:
+                self.transcript.append(self._comment + sql)
+                self._comment = ""
+
+    def end_dry_run(self, statements: Sequence[str] = ()) -> None:
         """Under `sql=True`, list the statements and stop the verb here."""
-        if self._transcript is not None:
-            self._transcript.extend(statements)
-            raise Rehearsed
+        if self.transcript is not None:
+            self._list(statements)
+            raise DryRunEnded
 
     def select(self, source: Query) -> Sql:
         """The query as one statement, once the steps that this engine stages have been run."""
-        parts, inputs = needed(source.parts(self.dialect)), dict(source.inputs)
+        parts, inputs = source.parts(self.dialect), dict(source.inputs)
         inline: list[Part] = []
         for part in parts[:-1]:
-            if part.keep and self.stages_steps:
+            if part.keep and self.dialect.stages_steps:
                 inputs[part.name] = self._save(part.name, statement(self.dialect, [*inline, part], inputs))
             else:
                 inline.append(part)
@@ -192,7 +222,7 @@ class Engine(ABC):
         """A small result, for Python to decide on or to format."""
         sql = self.select(source)
         self._catch_up(sql)
-        return self._fetch(sql)
+        return self.connection.fetch(sql)
 
     def count(self, table: Table) -> int:
         return int(self.rows(query(step("engine/count", table=table)))[0][0])
@@ -230,6 +260,15 @@ class Engine(ABC):
         """A scratch table of a few rows held in Python; a column is int, float, str or bool."""
         return self.save(query(constants(self.dialect, hint, columns, rows)))
 
+    @property
+    def local(self) -> "LocalRun | None":
+        """This run, if its engine reads files and frames in this process."""
+        return None
+
+    def resources(self) -> tuple[int | None, str | None]:
+        """The threads and memory limit that work in this process should keep to."""
+        return None, None
+
     def adopt(self, data: object) -> Table | None:
         """The data as a scratch table or view, if this engine can read it where it lies."""
         return None
@@ -238,19 +277,20 @@ class Engine(ABC):
         """The table with a first column `sqlfce_row`, counted from 1 and the same at every reading."""
         return self.save(query(step("engine/numbered", table=table)))
 
-    # Results and lasting changes. Each of these ends a rehearsal.
+    # Results and lasting changes. Each of these ends a dry run.
 
     def deliver(self, source: Query) -> "pyarrow.Table":
         """A verb's result."""
         sql = self.select(source)
-        self.end_rehearsal([sql])
+        self.end_dry_run([sql])
         return self._stream(sql).read_all()
 
     def write_file(self, source: Query, path: Path, file_format: str) -> None:
         """Write "parquet", "csv" or "json" (lines)."""
         sql = self.select(source)
-        self.end_rehearsal([sql])
+        self.end_dry_run([sql])
         self._write_file(sql, path, file_format)
+        self.check_guards()
 
     def stored(self, name: str) -> Table:
         """A name in the schema where models live."""
@@ -261,7 +301,7 @@ class Engine(ABC):
         return name.lower()
 
     def check_writable(self) -> None:
-        if self.read_only and self._transcript is None:
+        if self.connection.read_only and self.transcript is None:
             raise Error(f"{self.label} is open read-only; connect without read_only to write to it")
 
     def _schema_statements(self, schema: str) -> list[Sql]:
@@ -278,10 +318,26 @@ class Engine(ABC):
             for table, source in create.items()
         ]
         statements += then
-        self.end_rehearsal(["BEGIN", *statements, "COMMIT"])
+        self.end_dry_run(["BEGIN", *statements, "COMMIT"])
         with self._transaction():
             for sql in statements:
-                self._execute(sql)
+                self.connection.execute(sql)
+            self.check_guards()
+        self._guards.clear()
+
+
+class LocalRun(Run):
+    """A run of an engine that lives in this process."""
+
+    in_callers_transaction = False  # which a statement that fails may abort
+
+    @abstractmethod
+    def register(self, data: object) -> Table:
+        """A scratch view of an Arrow object or a data frame."""
+
+    @property
+    def local(self) -> "LocalRun":
+        return self
 
 
 def constants(

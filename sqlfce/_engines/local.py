@@ -1,0 +1,27 @@
+"""A private database in this process, for files, frames and samples on their way to or from any engine."""
+
+import functools
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from sqlfce._engines.duckdb.connection import DuckDBConnection
+from sqlfce._engines.duckdb.failures import translated
+from sqlfce._engines.run import LocalRun, Run
+
+local_failures = functools.partial(translated, "the local database")
+
+
+@contextmanager
+def embedded(like: Run | None = None) -> Iterator[LocalRun]:
+    """Nobody else writes there, so the run has no transaction, and a statement may fail without harm.
+
+    It keeps to the threads and memory of the run that it is `like`.
+    """
+    threads, memory_limit = like.resources() if like else (None, None)
+    with (
+        closing(DuckDBConnection(threads=threads, memory_limit=memory_limit)) as connection,
+        connection.run() as run,
+    ):
+        assert isinstance(run, LocalRun)
+        run.leave_snapshot()
+        yield run

@@ -1,0 +1,255 @@
+"""A run on PostgreSQL is one transaction. It copies its source in one statement, so as of one moment.
+
+The transaction is READ COMMITTED: to an older snapshot, a table that was truncated or rebuilt looks empty.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import psycopg
+from psycopg.pq import TransactionStatus
+
+from sqlfce._engines.columns import Column
+from sqlfce._engines.local import local_failures
+from sqlfce._engines.postgres.dialect import LONGEST_NAME, check_length, clipped
+from sqlfce._engines.postgres.failures import explained
+from sqlfce._engines.postgres.rows import Field, Spool
+from sqlfce._engines.run import Run
+from sqlfce._engines.transfer import portable_type, spelled
+from sqlfce._errors import Error
+from sqlfce._sql import Name, Query, Sql, Table
+
+if TYPE_CHECKING:
+    import pyarrow
+
+    from sqlfce._engines.postgres.connection import PostgresConnection
+
+_ALIAS = re.compile(r' AS "((?:[^"]|"")+)"')
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+
+
+class PostgresRun(Run):
+    connection: "PostgresConnection"
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._current_schema: str | None = None
+        self._numbered: dict[Table, Sql] = {}  # the loaded tables, each with its rows' numbers
+        self._long_names: dict[str, str] = {}  # of loaded columns, by what PostgreSQL keeps of them
+        self._may_commit = False  # not in a caller's transaction, and not behind a pooler
+        self._commits = False
+
+    @contextmanager
+    def _snapshot(self) -> Iterator[None]:
+        native = self.connection.native
+        is_own = native.info.transaction_status == TransactionStatus.IDLE
+        try:
+            # Rows come and go through a local engine, which may fail too.
+            with local_failures(), self._own_transaction() if is_own else self._savepoint():
+                ((self._current_schema, backend),) = self.connection.fetch(
+                    "SELECT current_schema(), pg_backend_pid()"
+                )
+                self._may_commit = is_own and backend == native.info.backend_pid
+                yield
+        except psycopg.Error as error:
+            raise explained(error, self.label, native.closed) from None
+
+    @contextmanager
+    def _own_transaction(self) -> Iterator[None]:
+        native = self.connection.native
+        usual, native.autocommit = native.autocommit, True
+        try:
+            self.connection.execute(f"{_BEGIN}; {self._setting(self.connection.settings.for_a_verb())}")
+            yield
+            self.connection.execute("COMMIT")
+        except BaseException:
+            with suppress(psycopg.Error):
+                self.connection.execute("ROLLBACK")
+                for name, kind in self.connection.fetch(self.sql("postgres/scratch", prefix=self._prefix)):
+                    self.connection.execute(self.sql("postgres/drop", kind=Sql(kind), table=Table(name)))
+            raise
+        finally:
+            with suppress(psycopg.Error):
+                native.autocommit = usual
+
+    @contextmanager
+    def _savepoint(self) -> Iterator[None]:
+        """Inside the caller's transaction, a failure undoes only this run."""
+        self.connection.execute("SAVEPOINT sqlfce")
+        try:
+            with self._tuned(self.connection.settings.for_a_verb()):
+                yield
+        except BaseException:
+            with suppress(psycopg.Error):
+                self.connection.execute("ROLLBACK TO SAVEPOINT sqlfce; RELEASE SAVEPOINT sqlfce")
+            raise
+        self.connection.execute("RELEASE SAVEPOINT sqlfce")
+
+    def leave_snapshot(self) -> None:
+        # Training makes thousands of scratch tables, and each holds its space and locks until a commit.
+        self._commits = self._may_commit
+
+    def _commit_so_far(self) -> None:
+        self.connection.execute(f"COMMIT; {_BEGIN}; {self._setting(self.connection.settings.for_a_verb())}")
+
+    def _setting(self, settings: Mapping[str, str]) -> Sql:
+        return self.sql("postgres/set", settings=settings, is_local=True)
+
+    @contextmanager
+    def _tuned(self, wanted: Mapping[str, str]) -> Iterator[None]:
+        if not wanted:
+            yield
+            return
+        (found,) = self.connection.fetch(self.sql("postgres/settings", settings=wanted))
+        # Under the encoding SQL_ASCII the driver gives bytes.
+        before = {k: v.decode() if isinstance(v, bytes) else v for k, v in zip(wanted, found, strict=True)}
+        self.connection.execute(self._setting(wanted))
+        try:
+            yield
+        finally:
+            with suppress(psycopg.Error):
+                self.connection.execute(self._setting(before))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self.connection.native.transaction():
+            yield
+        if self._may_commit:
+            self._commit_so_far()
+
+    # Scratch objects.
+
+    def _temporary(self, kind: str, hint: str, select: Sql) -> Table:
+        def drop(table: Table) -> None:
+            self.execute(self.sql("postgres/drop", kind=Sql(kind), table=table))
+
+        table = self.scratch_name(hint, drop)
+        self.execute(self.sql("engine/create", kind=Sql(f"TEMPORARY {kind}"), table=table, select=select))
+        if kind == "TABLE":
+            # Autovacuum cannot see a temporary table, and without statistics the planner guesses.
+            self.execute(self.sql("postgres/analyze", table=table))
+        return table
+
+    def save(self, source: Query) -> Table:
+        if self._commits:
+            self._commit_so_far()
+        # A query without inputs may be the user's own, written for the planner as it usually is.
+        usual = {} if source.inputs else {"enable_nestloop": "on"}
+        with self.scratch() as spared, self._tuned(usual):
+            spared.append(super().save(source))
+        return spared[0]
+
+    def append(self, table: Table, source: Query) -> None:
+        with self.scratch():
+            super().append(table, source)
+
+    def rows(self, source: Query) -> list[tuple[Any, ...]]:
+        with self.scratch():
+            return super().rows(source)
+
+    def view(self, source: Query) -> Table:
+        # A view of a lasting table would keep this verb from replacing that table.
+        names = [getattr(table, "name", "") for table in source.inputs.values()]
+        only_scratch = names and all(name.startswith(self._prefix) for name in names)
+        return super().view(source) if only_scratch else self.save(source)
+
+    def numbered(self, table: Table) -> Table:
+        if table in self._numbered:
+            return self._temporary("VIEW", "numbered", self._numbered[table])
+        return super().numbered(table)
+
+    # Rows in and out.
+
+    def _spool(self) -> Spool:
+        spool = Spool()
+        self.defer(spool.close)
+        return spool
+
+    def load(self, rows: "pyarrow.RecordBatchReader") -> Table:
+        """The table's columns go by number and a view names them, since no table may have one named xmin."""
+        self._remember(rows.schema.names)
+        with self.scratch() as spared:
+            spool = self._spool()
+            columns = spool.take_arrow(rows)
+            types = [spelled(self.dialect, portable_type(column)) for column in columns]
+            table = self._temporary("TABLE", "loaded", self.sql("postgres/empty", types=types))
+            spared.append(table)
+            self._catch_up()
+            spool.send(self.connection.cursor(), self.sql("postgres/copy_in", table=table))
+        self.execute(self.sql("postgres/analyze", table=table))
+        names = [Name(column.name) for column in columns]
+        named = self._temporary("VIEW", "given", self.sql("postgres/named", table=table, names=names))
+        self._numbered[named] = self.sql("postgres/named", table=table, names=names, numbered=True)
+        return named
+
+    def _remember(self, names: Sequence[str]) -> None:
+        short: dict[str, str] = {}
+        for name in names:
+            if (other := short.setdefault(clipped(name), name)) != name:
+                raise Error(
+                    f"columns {other!r} and {name!r} share their first {LONGEST_NAME} bytes, "
+                    "which is all that PostgreSQL keeps of a name; rename one"
+                )
+        self._long_names |= {kept: name for kept, name in short.items() if kept != name}
+
+    def _spooled(self, sql: str) -> tuple[Run, Query]:
+        self._remember([alias.replace('""', '"') for alias in _ALIAS.findall(sql)])
+        described = self.connection.result(self.sql("postgres/shape", select=Sql(sql))).description or []
+        fields = [
+            Field(self._long_names.get(c.name, c.name), c.type_code, c.precision, c.scale) for c in described
+        ]
+        spool = self._spool()
+        reading = spool.receive(
+            self.connection.cursor(), self.sql("postgres/copy_out", select=Sql(sql)), fields
+        )
+        return spool.local, reading
+
+    def _stream(self, sql: str) -> "pyarrow.RecordBatchReader":
+        local, reading = self._spooled(sql)
+        return local.stream(reading)
+
+    def _write_file(self, sql: Sql, path: Path, file_format: str) -> None:
+        local, reading = self._spooled(sql)
+        local.write_file(reading, path, file_format)
+
+    # The catalog.
+
+    def columns(self, table: Table) -> list[Column]:
+        self._catch_up()
+        found = self.connection.fetch(self.sql("postgres/columns", table=str(self.dialect.quote(table))))
+        return [Column(self._long_names.get(name, name), family, spelt) for name, family, spelt in found]
+
+    def relations(self, qualifiers: tuple[str, ...]) -> dict[str, str]:
+        *_, database, schema = None, None, *qualifiers
+        return dict(self.connection.fetch(self.sql("postgres/relations", database=database, schema=schema)))
+
+    def routines(self) -> dict[str, bool]:
+        return dict(
+            self.connection.fetch(self.sql("postgres/routines", schema=self.stored("").qualifiers[0]))
+        )
+
+    def stored(self, name: str) -> Table:
+        # Always qualified, so that a model's functions find its tables under any search_path.
+        return Table(name, (self.schema or self._current_schema or "public",))
+
+    def folded(self, name: str) -> str:
+        return clipped(name)
+
+    def memory_bytes(self) -> int:
+        return self.connection.settings.memory_bytes
+
+    def _schema_statements(self, schema: str) -> list[Sql]:
+        # IF NOT EXISTS needs the privilege to create schemas even when this one exists.
+        return (
+            []
+            if self.connection.fetch(self.sql("postgres/schema", schema=schema))
+            else super()._schema_statements(schema)
+        )
+
+    def publish(self, drop: Sequence[Table], create: Mapping[Table, Query], then: Sequence[Sql] = ()) -> None:
+        for table in create:
+            check_length("the table's name", table.name)
+        super().publish(drop, create, then)
