@@ -79,6 +79,7 @@ class Dialect:
         #   xor(a, b), bit_count(a)     of BIGINTs; the count is a small integer
         #   by_code_point(text)         the text under a collation that compares code points
         #   position_in(list, value)    from 1, NULL if absent or if the value is NULL
+        #   number_at(numbers, place)   of a list of whole numbers, from 1
         #   unpivot(ids, values, id_name, value_name)   in a SELECT list: one row for each pair
         #   seconds(x)                  of a date or timestamp, since 1970 UTC
         #   clock_seconds(x)            of a time or interval

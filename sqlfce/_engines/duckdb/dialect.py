@@ -17,6 +17,7 @@ class DuckDBDialect(Dialect):
         "bit_count": "bit_count({0})",
         "by_code_point": '({0} COLLATE "C")',
         "position_in": "list_position([{0}], {1})",
+        "number_at": "CAST('[{0}]' AS BIGINT[])[{1}]",
         "unpivot": "unnest([{0}]) AS {2}, unnest([{1}]) AS {3}",
         "seconds": "epoch({0})",
         "clock_seconds": "epoch({0})",

@@ -42,6 +42,7 @@ class PostgresDialect(Dialect):
         "bit_count": "bit_count(CAST({0} AS BIT(64)))",
         "by_code_point": '({0} COLLATE "C")',
         "position_in": "array_position(ARRAY[{0}], {1})",
+        "number_at": "(CAST('{{{0}}}' AS BIGINT[]))[{1}]",
         "unpivot": "unnest(ARRAY[{0}]) AS {2}, unnest(ARRAY[{1}]) AS {3}",
         "seconds": "date_part('epoch', {0})",
         "clock_seconds": "date_part('epoch', {0})",

@@ -57,6 +57,7 @@ class SparkDialect(Dialect):
         "bit_count": "bit_count({0})",
         "by_code_point": "collate({0}, 'UTF8_BINARY')",
         "position_in": "nullif(array_position(`array`({0}), {1}), 0)",
+        "number_at": "element_at(CAST(split('{0}', ',') AS ARRAY<BIGINT>), CAST({1} AS INT))",
         "unpivot": "inline(arrays_zip(`array`({0}), `array`({1}))) AS ({2}, {3})",
         # Spark's floor gives a BIGINT, and overflows.
         "has_fraction": "({0} % 1 <> 0)",
