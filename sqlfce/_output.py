@@ -111,11 +111,11 @@ def destination(
     if excel_safe and suffix != ".csv":
         raise UsageError("--excel-safe applies to CSV; give --out a name that ends in .csv")
     path = None if out is None else checked_path(out, replace)
-    table = None if into is None else _checked_table(run, into, replace)
+    table = None if into is None else checked_table(run, into, replace)
     return Destination(run, path, table, replace, excel_safe)
 
 
-def _checked_table(run: Run, into: str, replace: bool) -> Table:
+def checked_table(run: Run, into: str, may_exist: bool) -> Table:
     run.check_writable()
     *qualifiers, name = next(csv.reader([into], delimiter=".")) or [""]
     if not name:
@@ -127,6 +127,6 @@ def _checked_table(run: Run, into: str, replace: bool) -> Table:
         raise Error(f"--into {into!r} is a view, which sqlfce never replaces; choose another name")
     if kind and (model := owner_of(name, kinds)):
         raise Error(f"--into {into!r} is a table of the model {model!r}; choose another name")
-    if kind and not replace:
+    if kind and not may_exist:
         raise Error(f"table {into!r} exists; pass --replace to overwrite it")
     return table
