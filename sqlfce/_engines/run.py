@@ -13,6 +13,7 @@ from sqlfce._engines.columns import Column
 from sqlfce._engines.watching import watcher
 from sqlfce._errors import Error
 from sqlfce._sql import Dialect, Name, Query, Sql, Step, Table, query, step
+from sqlfce._sql.folding import folded
 from sqlfce._sql.query import Part, statement
 
 if TYPE_CHECKING:
@@ -198,7 +199,7 @@ class Run(ABC):
     def _list(self, statements: Iterable[str]) -> None:
         if self.transcript is not None:
             for sql in statements:
-                self.transcript.append(self._comment + sql)
+                self.transcript.append(self._comment + folded(self.dialect, sql))
                 self._comment = ""
 
     def end_dry_run(self, statements: Sequence[str] = ()) -> None:

@@ -17,7 +17,6 @@ _PACKAGE = Path(__file__).parents[1]
 _FOLDERS = [_PACKAGE.parent / "sql"] if (_PACKAGE.parent / "pyproject.toml").exists() else []
 _FOLDERS.append(_PACKAGE / "_templates")
 _TERMS_IN_A_BRACKET = 32
-_BREAK = "\n        "
 _refs: ContextVar[set[str]] = ContextVar("refs")
 
 
@@ -85,15 +84,11 @@ def _joined(
 ) -> Markup:
     """One term for each item. Long chains are bracketed, because parsers limit an expression's depth."""
     terms = [str(caller(item)).strip() for item in items] or [empty]
-    are_short = max(map(len, terms)) < 24
-
-    def bracketed(terms: list[str]) -> str:
-        return f"({wrapped(terms, f' {operator} ') if are_short else f'{_BREAK}{operator} '.join(terms)})"
-
+    separator = f" {operator} " if max(map(len, terms)) < 24 else f"\n        {operator} "
     while len(terms) > _TERMS_IN_A_BRACKET:
         starts = range(0, len(terms), _TERMS_IN_A_BRACKET)
-        terms = [bracketed(terms[i : i + _TERMS_IN_A_BRACKET]) for i in starts]
-    return Markup(bracketed(terms))
+        terms = ["(" + separator.join(terms[i : i + _TERMS_IN_A_BRACKET]) + ")" for i in starts]
+    return Markup("(" + separator.join(terms) + ")")
 
 
 def _list_text(numbers: Iterable[object]) -> str:

@@ -62,7 +62,8 @@ def awkward_rows(seed, count, strangers=False):
     return rows
 
 
-TRAINING, QUERIES = awkward_rows(4, 50), awkward_rows(2, 20, strangers=True)
+# So many rows that the tree grows ten levels deep.
+TRAINING, QUERIES = awkward_rows(4, 120), awkward_rows(2, 20, strangers=True)
 
 
 @dataclass
