@@ -225,6 +225,15 @@ class Run(ABC):
         self._catch_up(sql)
         return self.connection.fetch(sql)
 
+    def arrow(self, source: Query) -> "pyarrow.Table":
+        """Grouped sums, for numpy."""
+        sql = self.select(source)
+        self._catch_up(sql)
+        return self._arrow(sql)
+
+    def _arrow(self, sql: str) -> "pyarrow.Table":
+        return self._stream(sql).read_all()
+
     def count(self, table: Table) -> int:
         return int(self.rows(query(step("engine/count", table=table)))[0][0])
 
@@ -284,7 +293,7 @@ class Run(ABC):
         """A verb's result."""
         sql = self.select(source)
         self.end_dry_run([sql])
-        return self._stream(sql).read_all()
+        return self._arrow(sql)
 
     def write_file(self, source: Query, path: Path, file_format: str) -> None:
         """Write "parquet", "csv" or "json" (lines)."""
@@ -301,7 +310,13 @@ class Run(ABC):
         """Two quoted names are the same to this engine if they fold alike."""
         return name.lower()
 
-    def check_writable(self) -> None:
+    @property
+    def holds_routines(self) -> bool:
+        """Whether the schema where models live can hold their macros or functions."""
+        return True
+
+    def check_writable(self, place: tuple[str, ...] | None = None) -> None:
+        """`place` qualifies the table to be written; by default it is where models live."""
         if self.connection.read_only and self.transcript is None:
             raise Error(f"{self.label} is open read-only; connect without read_only to write to it")
 

@@ -61,6 +61,7 @@ class Dialect:
     type_names: ClassVar[Mapping[str, str]] = {}
     # What the engine can do, for code that would otherwise have to name it.
     backslash_escapes: ClassVar[bool] = False  # in any quoted text
+    keeps_order: ClassVar[bool] = False  # a query without joins yields rows in the order of its source
     reads_columns_apart: ClassVar[bool] = False  # one column of a table, and at no cost for a statement
     shares_models: ClassVar[bool] = False  # other sessions score while a model is replaced
     stages_steps: ClassVar[bool] = False  # its planner needs the statistics of a kept step
@@ -80,6 +81,7 @@ class Dialect:
         #   by_code_point(text)         the text under a collation that compares code points
         #   position_in(list, value)    from 1, NULL if absent or if the value is NULL
         #   number_at(numbers, place)   of a list of whole numbers, from 1
+        #   each_of(values)             in a SELECT list: one row for each value
         #   unpivot(ids, values, id_name, value_name)   in a SELECT list: one row for each pair
         #   seconds(x)                  of a date or timestamp, since 1970 UTC
         #   clock_seconds(x)            of a time or interval

@@ -9,6 +9,7 @@ from sqlfce._sql import Dialect
 class DuckDBDialect(Dialect):
     name = "duckdb"
     constants_template = "engine/constants_by_column"
+    keeps_order = True
     reads_columns_apart = True
     expressions: ClassVar[Mapping[str, str]] = {
         **Dialect.expressions,
@@ -18,6 +19,7 @@ class DuckDBDialect(Dialect):
         "by_code_point": '({0} COLLATE "C")',
         "position_in": "list_position([{0}], {1})",
         "number_at": "CAST('[{0}]' AS BIGINT[])[{1}]",
+        "each_of": "unnest([{0}])",
         "unpivot": "unnest([{0}]) AS {2}, unnest([{1}]) AS {3}",
         "seconds": "epoch({0})",
         "clock_seconds": "epoch({0})",

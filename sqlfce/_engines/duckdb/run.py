@@ -10,7 +10,7 @@ import duckdb
 
 from sqlfce._engines.columns import Column, Family
 from sqlfce._engines.run import LocalRun
-from sqlfce._sql import Query, Sql, Table, query, step
+from sqlfce._sql import Sql, Table, query, step
 
 if TYPE_CHECKING:
     import pyarrow
@@ -81,11 +81,9 @@ class DuckDBRun(LocalRun):
             yield
         self.connection.unused_file = None
 
-    def deliver(self, source: Query) -> "pyarrow.Table":
-        sql = self.select(source)
-        self.end_dry_run([sql])
+    def _arrow(self, sql: str) -> "pyarrow.Table":
         # Not by way of a stream, which would turn DuckDB's errors into Arrow's.
-        return self.connection.call(lambda: self.connection.native.sql(sql).to_arrow_table())
+        return self.connection.call(lambda: self.connection.native.execute(sql).to_arrow_table())
 
     def _stream(self, sql: str) -> "pyarrow.RecordBatchReader":
         import pyarrow

@@ -13,7 +13,7 @@ _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\0
 _SUBSTITUTION, _NO_SUBSTITUTION = "${", r"\u0024{"
 
 # `array` is quoted throughout: after the bare keyword, Spark reads a later >> as closing ARRAY<...>.
-_INSTANT = "unix_micros(TRY_CAST({0} AS TIMESTAMP)) / 1e6"
+_INSTANT = "unix_micros(TRY_CAST({0} AS TIMESTAMP_LTZ)) / 1e6"
 _WALL_CLOCK = (
     "CAST(CAST(TRY_CAST({0} AS TIMESTAMP_NTZ) - TIMESTAMP_NTZ '1970-01-01' AS DECIMAL(20, 6)) AS DOUBLE)"
 )
@@ -38,7 +38,7 @@ class SparkDialect(Dialect):
         "INTERVAL": "STRING",
         "TIME": "STRING",
         "TIMESTAMP": "TIMESTAMP_NTZ",
-        "TIMESTAMPTZ": "TIMESTAMP",
+        "TIMESTAMPTZ": "TIMESTAMP_LTZ",
         "UUID": "STRING",
     }
     backslash_escapes = True
@@ -58,6 +58,7 @@ class SparkDialect(Dialect):
         "by_code_point": "collate({0}, 'UTF8_BINARY')",
         "position_in": "nullif(array_position(`array`({0}), {1}), 0)",
         "number_at": "element_at(CAST(split('{0}', ',') AS ARRAY<BIGINT>), CAST({1} AS INT))",
+        "each_of": "explode(`array`({0}))",
         "unpivot": "inline(arrays_zip(`array`({0}), `array`({1}))) AS ({2}, {3})",
         # Spark's floor gives a BIGINT, and overflows.
         "has_fraction": "({0} % 1 <> 0)",

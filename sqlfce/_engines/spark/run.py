@@ -52,11 +52,6 @@ class SparkRun(Run):
         with read_as_written(self.session, sql):
             return self.session.sql(str(sql)).toArrow()
 
-    def deliver(self, source: Query) -> "pyarrow.Table":
-        sql = self.select(source)
-        self.end_dry_run([sql])
-        return self._arrow(sql)
-
     def _stream(self, sql: str) -> "pyarrow.RecordBatchReader":
         """The rows wait on the executors, and the driver holds one piece at a time."""
         table = self._named("result")
