@@ -1,10 +1,8 @@
-{% if statements %}
 -- Scoring.
-{% endif %}
 {% for statement in statements %}
 {{ statement }};
 
 {% endfor %}
-{% if dialect != "spark" %}
+{% if routines.has_transactions %}
 COMMIT;
 {% endif %}

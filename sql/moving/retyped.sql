@@ -1,4 +1,4 @@
--- A copied table, with the types back that Arrow could not carry.
+-- A copied table -> retyped: its rows, with the types back that Arrow could not carry.
 SELECT
 {% for column in columns %}
 {% set x = name(column.name) %}

@@ -1,6 +1,5 @@
 {% set purposes = {
     "attributes": "The columns that the model reads, and the place of each in the bit planes.",
-    "blocks": "The search index: the blocks of attributes.",
     "categories": "The code of each category.",
     "classes": "The classes, in class order.",
     "counts": "The training rows of each class that have each code of each attribute.",

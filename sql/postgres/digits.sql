@@ -1,4 +1,4 @@
--- read_spool -> the most digits before and after the point in a NUMERIC column, and whether all is finite.
+-- read_spool -> digits: the most digits before and after the point in a NUMERIC column, and whether all is finite.
 SELECT
     coalesce(max(length(ltrim(split_part(f{{ place }}, '.', 1), '-0'))), 0),
     coalesce(max(length(split_part(f{{ place }}, '.', 2))), 0),

@@ -1,4 +1,4 @@
--- read_spool -> the same under the columns' own names and types.
+-- read_spool -> typed_spool: the same under the columns' own names and types.
 SELECT
 {% for column, type in columns %}
 {% set x %}read_spool.f{{ loop.index0 }}{% endset %}

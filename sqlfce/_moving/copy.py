@@ -9,7 +9,6 @@ from sqlfce._engines import Connection, Run, open_connection
 from sqlfce._engines.transfer import spelled
 from sqlfce._errors import UsageError
 from sqlfce._methods.fitted import Fitted
-from sqlfce._moving.tables import own_tables, uuid_columns
 from sqlfce._sql import Table, query, step
 from sqlfce._storage import catalog, writing
 
@@ -24,7 +23,8 @@ def copy(source: Run, fitted: Fitted, to: object, schema: str | None, model: str
         stack.enter_context(target.storing_in(schema or usual_schema))
         writing.check_free(target, model, replace_it)
         tables = {}
-        parts = own_tables(fitted)
+        # Storing writes these two afresh, from the model's metadata.
+        parts = {part: table for part, table in fitted.tables.items() if part not in ("edges", "trials")}
         for done, (part, table) in enumerate(parts.items()):
             source.progress("Copying", done, len(parts))
             tables[part] = _carried(source, table, target)
@@ -40,10 +40,15 @@ def _target(stack: ExitStack, source: Run, to: object) -> Run:
 
 
 def _is_same(source: Run, to: object) -> bool:
-    """A connection cannot stream rows into itself, and a process can open a DuckDB file only one way."""
+    """A connection cannot stream rows into itself, and a process can open a database file only one way."""
     if source.connection.path and isinstance(to, str | os.PathLike):
         return Path(to).expanduser().resolve() == source.connection.path.resolve()
     return getattr(to, "native", to) is source.connection.native
+
+
+def uuid_columns(run: Run, table: Table) -> list[str]:
+    """Arrow carries them as text."""
+    return [column.name for column in run.columns(table) if column.type.upper() == "UUID"]
 
 
 def _carried(source: Run, table: Table, target: Run) -> Table:

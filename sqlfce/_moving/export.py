@@ -7,7 +7,7 @@ from sqlfce._engines import Run, dialect_named, embedded
 from sqlfce._engines.transfer import portable_type, spelled
 from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted
-from sqlfce._moving.tables import uuid_columns
+from sqlfce._moving.copy import uuid_columns
 from sqlfce._output import PathLike, checked_path, refuse_overwriting, whole_file
 from sqlfce._routines import routines_for
 from sqlfce._sql import Dialect, Name, Query, Sql, Table, query, step
@@ -44,12 +44,9 @@ def _script(run: Run, model: str, fitted: Fitted, dialect: Dialect) -> Iterator[
     tables = {part: Table(catalog.table_name(model, part)) for part in parts}
     routines = routines_for(dialect)
     arrived = replace(fitted, tables=tables)
-    scoring, rebuilt = (
-        routines.create(model, (), arrived),
-        method_named(fitted.method).rebuilt_tables(arrived),
-    )
-    about = {"fitted": fitted, "model": model, "dialect": dialect.name}
-    yield render(dialect, "moving/opening", {**about, "routines": routines.names(model)}) + "\n\n"
+    scoring = routines.create(model, (), arrived)
+    rebuilt = method_named(fitted.method).rebuilt_tables(arrived)
+    yield routines.sql("moving/opening", fitted=fitted, model=model, routines=routines) + "\n\n"
     # The header goes last: an engine without transactions has no model until all else is there.
     header = parts.pop(catalog.HEADER)
     parts = {part: rows for part, rows in parts.items() if part not in rebuilt}
@@ -58,16 +55,16 @@ def _script(run: Run, model: str, fitted: Fitted, dialect: Dialect) -> Iterator[
         uuids = uuid_columns(run, fitted.tables[part]) if part in fitted.tables else []
         yield from _table(run, rows, uuids, dialect, part, tables[part])
     for part, rows in rebuilt.items():
-        creation = {"kind": Sql("TABLE"), "table": tables[part], "select": rows.sql(dialect)}
-        yield render(dialect, "engine/create", creation) + ";\n\n"
+        yield routines.sql("engine/create", kind=Sql("TABLE"), table=tables[part], select=rows.sql(dialect))
+        yield ";\n\n"
     yield from _table(run, header, [], dialect, catalog.HEADER, tables[catalog.HEADER])
-    yield render(dialect, "moving/closing", {**about, "statements": scoring}) + "\n"
+    yield routines.sql("moving/closing", routines=routines, statements=scoring) + "\n"
 
 
 def _table(
     run: Run, rows: Query, uuids: list[str], dialect: Dialect, part: str, table: Table
 ) -> Iterator[str]:
-    """By way of a local DuckDB, which knows the types of any engine's rows and prints their values."""
+    """By way of the embedded engine, which knows the types of any engine's rows and prints their values."""
     with run.scratch(), embedded() as local:
         loaded = local.load(run.stream(rows))
         portable = {c.name: "UUID" if c.name in uuids else portable_type(c) for c in local.columns(loaded)}

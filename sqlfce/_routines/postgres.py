@@ -4,7 +4,7 @@ A function has fixed columns, so the caller's rows reach it as JSON objects. It 
 table, and so runs in a trigger, in a read-only transaction and on a standby.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from sqlfce._encoding.cells import Cell
@@ -14,150 +14,104 @@ from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
 from sqlfce._routines.routines import Routines
-from sqlfce._scoring import pipelines
+from sqlfce._scoring.offered import Caller, Columns, Routine
 from sqlfce._scoring.pipelines import Pipeline
 from sqlfce._sql import Name, Ref, Sql, Table, query, step
-from sqlfce._sql.templates import render
 
-_DIALECT = PostgresDialect()
-_SCORING = Scoring(_DIALECT, "index")
 _BATCH_ROWS = 10_000
 _MOST_INDEX_COLUMNS = 32
-# The columns by which scoring looks rows up, for the tables that grow with the training set.
+# The columns by which scoring looks rows up, for the shared tables that grow with the training set.
 _LOOKUPS = {
     "patterns": ("pattern_id",),
     "members": ("pattern_id",),
     "counts": ("attribute_id", "code"),
     "categories": ("attribute_id", "number_value"),
 }
-# A column of a result that is not listed here is a DOUBLE.
-_COLUMN_TYPES = {
-    "BIGINT": ("row_number", "support", "bin", "s", "t", "lean", "rule_id"),
-    "INTEGER": ("jdcn", "n_missing", "n_unseen", "n_out_of_range"),
-    "BOOLEAN": ("tied", "capped"),
-    "TEXT": ("attribute", "value", "rule", "differs_on"),
-    "JSONB": ("input",),
-}
-# These have the type of a column of the model, which was the user's choice.
-_TYPED_LIKE = {
-    "prediction": ("classes", "label"),
-    "class": ("classes", "label"),
-    "training_row": ("members", "training_row"),
-}
+_INPUT = {"row_number": Sql("BIGINT"), "input": Sql("JSONB")}
 
 
-class _Functions(Routines):
-    def names(self, model: str) -> list[str]:
-        return [*super().names(model), f"{model}_predict_row"]
-
-    def create(self, model: str, qualifiers: tuple[str, ...], fitted: Fitted) -> list[Sql]:
-        predict, explain, evidence, predict_row = (Table(name, qualifiers) for name in self.names(model))
-        answer = ["prediction", *pipelines.added_columns(fitted).values()]
-        scoring = pipelines.predictions(fitted, _SCORING, kept=[])
-        passed_on = ["row_number", "input"]
-        with_input = pipelines.predictions(fitted, _SCORING, [Column(name, "other") for name in passed_on])
-        return [
-            *_indexes(fitted),
-            _function(predict, fitted, with_input, [*passed_on, *answer]),
-            _function(predict_row, fitted, scoring, answer, one_row=True),
-            _explain(explain, fitted),
-            _evidence(evidence, fitted),
-        ]
-
-    def drop(self, routines: Sequence[Table]) -> list[Sql]:
-        return [render(_DIALECT, "engine/drop", {"kind": Sql("FUNCTION"), "table": f}) for f in routines]
-
-
-def _indexes(fitted: Fitted) -> list[Sql]:
-    tables = fitted.tables
-    lookups = {**_LOOKUPS, **method_named(fitted.method).lookup_keys}
-    keys = [(tables[part], list(map(Name, columns))) for part, columns in lookups.items() if part in tables]
-    keys.append((tables["patterns"], [Name(p.name) for p in fitted.layout.planes[:_MOST_INDEX_COLUMNS]]))
-    return [
-        *(render(_DIALECT, "routines/postgres_index", {"table": t, "columns": key}) for t, key in keys),
-        render(_DIALECT, "routines/postgres_text_index", {"table": tables["categories"]}),
-        render(_DIALECT, "postgres/analyze", {"table": list(tables.values())}),
-    ]
-
-
-def _explain(function: Table, fitted: Fitted) -> Sql:
-    shown = [Cell(f"v{a.id}", Column(f"shown{a.id}", "text"), "text") for a in fitted.attributes]
-    parts = method_named(fitted.method).contributions(fitted, _SCORING)
-    about = (
-        ["attribute", "value", "bin", "class", *parts.columns]
-        if parts.by_attribute
-        else [*parts.columns, "class"]
-    )
-    pipeline = pipelines.contributions(fitted, _SCORING, shown)
-    return _function(function, fitted, pipeline, ["row_number", *about, "contribution"])
-
-
-def _evidence(function: Table, fitted: Fitted) -> Sql:
-    found = method_named(fitted.method).evidence(fitted, _SCORING)
-    own = found.columns if found else ()
-    columns = ["row_number", "training_row", "class", "jdcn", *own, "differs_on", "support", "capped"]
-    pipeline = pipelines.evidence(fitted, _SCORING, Sql("max_evidence"))
-    return _function(function, fitted, pipeline, columns, max_evidence=pipelines.DEFAULT_EVIDENCE)
-
-
-def _function(
-    function: Table,
-    fitted: Fitted,
-    pipeline: Pipeline | None,
-    columns: Sequence[str],
-    one_row: bool = False,
-    max_evidence: int | None = None,
-) -> Sql:
-    types = _types(fitted, columns)
-    if pipeline is None:
-        body = render(_DIALECT, "routines/postgres_refusal", {"message": pipelines.no_evidence(fitted)})
-    else:
-        context = {
-            "names": [a.name for a in fitted.attributes],
-            "select": _select(fitted, pipeline, types, one_row),
-            "one_row": one_row,
-            "batch_rows": _BATCH_ROWS,
-        }
-        body = render(_DIALECT, "routines/postgres_body", context)
-    # Users' text is in the body, and must not be able to end it.
+def quoted(body: str) -> Sql:
+    """Users' text is in the body, and must not be able to end it."""
     tag = "$sqlfce$"
     while tag in body:
         tag = tag[:-1] + "_$"
-    header = {"function": function, "types": types, "one_row": one_row, "max_evidence": max_evidence}
-    return render(_DIALECT, "routines/postgres_function", {**header, "body": body, "tag": Sql(tag)})
+    return Sql(f"{tag}\n{body}\n{tag}")
 
 
-def _types(fitted: Fitted, columns: Sequence[str]) -> dict[str, Sql | Table]:
-    """A `Table` stands for the column whose type it is."""
-    known: dict[str, Sql | Table] = {c: Sql(name) for name, listed in _COLUMN_TYPES.items() for c in listed}
-    for column, (part, like) in _TYPED_LIKE.items():
-        table = fitted.tables[part]
-        known[column] = replace(table, name=like, qualifiers=(*table.qualifiers, table.name))
-    return {column: known.get(column, _DIALECT.type_of(float)) for column in columns}
+class _Functions(Routines):
+    dialect = PostgresDialect()
 
+    def names(self, model: str) -> dict[str, Routine]:
+        whole = super().names(model)
+        return whole | {f"{name}_row": routine for name, routine in whole.items() if routine.by_row}
 
-def _select(fitted: Fitted, pipeline: Pipeline, types: Mapping[str, Sql | Table], one_row: bool) -> Sql:
-    cells = [
-        Cell(f"v{a.id}", Column(f"a{a.id}", "text"), "text")
-        if a.is_text
-        else Cell(f"v{a.id}", Column(f"a{a.id}", "double"), "number")
-        for a in fitted.attributes
-    ]
-    shown = {a.id: Column(f"shown{a.id}", "text") for a in fitted.attributes}
-    trimmed = Column("cell", "other")
-    steps = [
-        step("routines/postgres_objects", named="objects", attributes=fitted.attributes, one_row=one_row),
-        step(
-            "routines/postgres_source",
-            named="source",
-            attributes=fitted.attributes,
-            shown=shown,
-            cell=trimmed,
-        ),
-        *pipeline.whole(fitted, cells),
-    ]
-    steps.append(step("routines/postgres_result", types=types, result=Ref(steps[-1].name)))
-    return query(*steps, **fitted.tables).sql(_DIALECT)
+    def script_opening(self) -> Sql:
+        return self.sql("routines/postgres/script_opening")
+
+    def create(
+        self, model: str, qualifiers: tuple[str, ...], fitted: Fitted, taken: Collection[str] = ()
+    ) -> list[Sql]:
+        tables, planes = fitted.tables, [p.name for p in fitted.layout.planes[:_MOST_INDEX_COLUMNS]]
+        keys = [*_LOOKUPS.items(), *method_named(fitted.method).lookup_keys.items(), ("patterns", planes)]
+        indexes = [(tables[part], list(map(Name, columns))) for part, columns in keys if part in tables]
+        return [
+            *(self.sql("routines/postgres/index", table=table, columns=key) for table, key in indexes),
+            self.sql("routines/postgres/index", table=tables["categories"], columns=None),
+            self.sql("postgres/analyze", table=list(tables.values())),
+            *super().create(model, qualifiers, fitted, taken),
+        ]
+
+    def definition(self, name: Table, routine: Routine, fitted: Fitted) -> Sql:
+        one_row = name.name.endswith("_row")
+        passed = _INPUT if routine.passes_rows and not one_row else {}
+        shown = [Cell(f"v{a.id}", Column(f"shown{a.id}", "text"), "text") for a in fitted.attributes]
+        caller = Caller(Scoring(self.dialect, "index"), shown, [Column(column, "other") for column in passed])
+        pipeline, columns = routine.plan(fitted, caller)
+        types = {**passed, **self._types(fitted, columns)}
+        if isinstance(pipeline, str):
+            body = self.sql("routines/postgres/refusal", message=pipeline)
+        else:
+            body = self.sql(
+                "routines/postgres/body",
+                names=[a.name for a in fitted.attributes],
+                select=self._select(fitted, pipeline, types, one_row),
+                one_row=one_row,
+                batch_rows=_BATCH_ROWS,
+            )
+        about = {"function": name, "routine": routine, "types": types, "one_row": one_row}
+        return self.sql("routines/postgres/function", **about, body=quoted(body))
+
+    def _types(self, fitted: Fitted, columns: Columns) -> dict[str, Sql | Table]:
+        """A `Table` stands for the column whose type it is."""
+
+        def spelled(kind: type | Sql | tuple[str, str]) -> Sql | Table:
+            if isinstance(kind, tuple):
+                table = fitted.tables[kind[0]]
+                return replace(table, name=kind[1], qualifiers=(*table.qualifiers, table.name))
+            return kind if isinstance(kind, Sql) else self.dialect.type_of(kind)
+
+        return {column: spelled(kind) for column, kind in columns.items()}
+
+    def _select(
+        self, fitted: Fitted, pipeline: Pipeline, types: Mapping[str, Sql | Table], one_row: bool
+    ) -> Sql:
+        attributes = fitted.attributes
+        cells = [
+            Cell(f"v{a.id}", Column(f"a{a.id}", "text"), "text")
+            if a.is_text
+            else Cell(f"v{a.id}", Column(f"a{a.id}", "double"), "number")
+            for a in attributes
+        ]
+        shown = {a.id: Column(f"shown{a.id}", "text") for a in attributes}
+        steps = [
+            step("routines/postgres/objects", attributes=attributes, one_row=one_row),
+            step(
+                "routines/postgres/source", attributes=attributes, shown=shown, cell=Column("cell", "other")
+            ),
+            *pipeline.whole(fitted, cells),
+        ]
+        steps.append(step("routines/postgres/result", types=types, result=Ref(steps[-1].name)))
+        return query(*steps, **fitted.tables).sql(self.dialect)
 
 
 ROUTINES = _Functions()

@@ -7,10 +7,10 @@ from sqlfce._engines import Run
 from sqlfce._errors import Error, UsageError, suggestion
 from sqlfce._sql import Table, query, step
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 HEADER = "model"
 FORMAT_SETTING = "sqlfce_format"
-_LONGEST_NAME = 40  # bytes, so that every table's name fits PostgreSQL's 63
+_LONGEST_NAME = 40  # bytes, so that every table's name fits in 63
 _TABLE_NAME = re.compile(r"sqlfce_(.+)_([a-z]+)", re.IGNORECASE)
 
 Header = dict[str, str]

@@ -9,10 +9,11 @@ from sqlfce._encoding.profile import with_categories
 from sqlfce._encoding.target import Class, Target
 from sqlfce._engines import Run
 from sqlfce._errors import Error, listing
+from sqlfce._methods import method_named
 from sqlfce._methods.fitted import ATTRIBUTE_COLUMNS, Fitted, Trial
 from sqlfce._sql import Name, query, step
 from sqlfce._storage import catalog
-from sqlfce._storage.writing import SETTING_PREFIX
+from sqlfce._storage.header import ATTRIBUTE_FIELDS, texts, values
 
 
 def load(run: Run, model: str, earlier: Fitted | None = None) -> Fitted:
@@ -34,32 +35,30 @@ def load(run: Run, model: str, earlier: Fitted | None = None) -> Fitted:
     edges = defaultdict(list)
     for attribute_id, _, edge in read("edges", "attribute_id", "bin", "lower_edge"):
         edges[attribute_id].append(edge)
-    attributes = [
-        Attribute(
-            number, name, kind, value_type, missing, low, high, tuple(edges[number]), 0, (), weight, word, bit
-        )
-        for number, name, kind, value_type, missing, low, high, weight, word, bit in read(
-            "attributes", *ATTRIBUTE_COLUMNS
-        )
-    ]
+    attributes, further = [], values(header, "attribute")
+    for row in read("attributes", *ATTRIBUTE_COLUMNS):
+        known = dict(zip(ATTRIBUTE_FIELDS, row, strict=True)) | further.get(str(row[0]), {})
+        fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in known.items()}
+        attributes.append(Attribute(**fields, edges=tuple(edges[row[0]])))
     classes = [Class(*row) for row in read("classes", "class_id", "label_text", "number_value", "row_count")]
+    trials = [Trial(*row[1:]) for row in read("trials", "trial", "setting", "choice", "accuracy", "chosen")]
     stated: dict[str, Any] = header
-    return Fitted(
+    method, settings = method_named(header["method"]), texts(header, "method")
+    is_first_format = header[catalog.FORMAT_SETTING] == "1"
+    fitted = Fitted(
         method=header["method"],
         layout=Layout(with_categories(run, tables["categories"], attributes)),
         target=Target(header["target"], stated["target_family"], stated["target_value_type"], classes),
         row_count=int(header["rows"]),
         pattern_count=int(header["patterns"]),
         tables=tables,
-        settings={
-            k.removeprefix(SETTING_PREFIX): v
-            for k, v in sorted(header.items())
-            if k.startswith(SETTING_PREFIX)
-        },
-        trials=[
-            Trial(*row[1:]) for row in read("trials", "trial", "setting", "choice", "accuracy", "chosen")
-        ],
+        settings=settings,
+        parameters=method.parameters_from(settings) if is_first_format else values(header, "parameter"),
+        facts=values(header, "fact"),
+        trials=trials,
+        version=int(header.get("version", 1)),
         skipped_rows=int(header["skipped_rows"]),
         id_column=header.get("id_column"),
         build=header["build"],
     )
+    return method.opened(run, fitted)

@@ -1,6 +1,9 @@
 """Stores and drops a model, in one transaction and without touching anything else."""
 
+import datetime
+import json
 from dataclasses import replace
+from importlib import metadata
 
 from sqlfce._engines import Run, constants
 from sqlfce._errors import Error, listing
@@ -8,10 +11,17 @@ from sqlfce._methods.fitted import Fitted
 from sqlfce._routines import routines_for
 from sqlfce._sql import Dialect, Query, Table, query, step
 from sqlfce._storage import catalog
+from sqlfce._storage.header import header_of
 
-SETTING_PREFIX = "method."
 _EDGE_COLUMNS = {"attribute_id": int, "bin": int, "lower_edge": float}
 _TRIAL_COLUMNS = {"trial": int, "setting": str, "choice": str, "accuracy": float, "chosen": bool}
+
+
+def stamped(fitted: Fitted, options: str | None = None) -> Fitted:
+    """With the time, the package's version, and the training options as JSON."""
+    now = datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    facts = {"trained_at": now, "sqlfce_version": metadata.version("sqlfce")}
+    return fitted.adding(facts=facts | ({"options": json.loads(options)} if options else {}))
 
 
 def contents(dialect: Dialect, fitted: Fitted) -> dict[str, Query]:
@@ -21,21 +31,7 @@ def contents(dialect: Dialect, fitted: Fitted) -> dict[str, Query]:
     parts = {part: query(step("engine/all", table=table)) for part, table in fitted.tables.items()}
     parts["edges"] = query(constants(dialect, "edges", _EDGE_COLUMNS, edges))
     parts["trials"] = query(constants(dialect, "trials", _TRIAL_COLUMNS, trials))
-    header = {
-        catalog.FORMAT_SETTING: catalog.FORMAT_VERSION,
-        "method": fitted.method,
-        "target": fitted.target.name,
-        "target_family": fitted.target.family,
-        "target_value_type": fitted.target.value_type,
-        "id_column": fitted.id_column,
-        "rows": fitted.row_count,
-        "skipped_rows": fitted.skipped_rows,
-        "patterns": fitted.pattern_count,
-        "tables": " ".join(sorted(parts)),
-        "build": fitted.build,
-        **{SETTING_PREFIX + name: value for name, value in fitted.settings.items()},
-    }
-    rows = [(name, str(value)) for name, value in header.items() if value is not None]
+    rows = list(header_of(fitted).items())
     parts[catalog.HEADER] = query(constants(dialect, "header", {"setting": str, "value": str}, rows))
     return parts
 

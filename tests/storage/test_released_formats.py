@@ -12,14 +12,15 @@ import pyarrow as pa
 import pytest
 
 import sqlfce
-from sqlfce._storage.catalog import FORMAT_VERSION
 from tests.reference.classifier import Classifier
-from tests.support import FIXTURES, METHODS, assert_as_reference
+from tests.support import FIXTURES, assert_as_reference
+
+METHODS = ("jddmd", "smd", "learned", "frct")
 
 
-@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+@pytest.fixture(params=sorted((FIXTURES / "models").glob("*.duckdb")), ids=lambda path: path.stem)
 def connection(request, tmp_path):
-    copy = shutil.copy(FIXTURES / "models" / f"format{request.param}.duckdb", tmp_path)
+    copy = shutil.copy(request.param, tmp_path)
     with duckdb.connect(copy, read_only=True) as stored:
         yield stored
 

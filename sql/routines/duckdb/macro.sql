@@ -4,7 +4,7 @@ CASE WHEN regexp_matches(sqlfce_source, '\.(parquet|pq)$|[/\\][^.]*$|\*$', 'i') 
         THEN 'FROM read_parquet(''' || replace(sqlfce_source, '''', '''''') || ''', union_by_name = true, hive_types_autocast = false)'
         ELSE 'FROM query_table(''' || replace(sqlfce_source, '''', '''''') || ''')' END
 {%- endset %}
-CREATE MACRO {{ macro }}(sqlfce_source{% if max_evidence %}, max_evidence := {{ max_evidence }}{% endif %}) AS TABLE
+CREATE MACRO {{ macro }}(sqlfce_source{% for argument, default in routine.arguments.items() %}, {{ name(argument) }} := {{ default }}{% endfor %}) AS TABLE
 -- The caller's table, view or Parquet files, numbered. It comes first, so no step can shadow its name.
 WITH source AS MATERIALIZED (
 SELECT row_number() OVER () AS sqlfce_row, * FROM query({{ reading }})
@@ -16,9 +16,9 @@ WHERE (
 )
 -- Names in a macro resolve in the caller's database, which may hold another model of this name.
 AND (
-    SELECT bool_and(CASE WHEN value = {{ build }} THEN true
+    SELECT bool_and(CASE WHEN value = {{ fitted.build }} THEN true
         ELSE error('this macro found the tables of another model of its name; USE the database that holds it') END)
-    FROM {{ header }} WHERE setting = 'build'
+    FROM {{ fitted.tables["model"] }} WHERE setting = 'build'
 )
 )
 SELECT * FROM (

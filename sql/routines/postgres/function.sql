@@ -1,5 +1,5 @@
 CREATE FUNCTION {{ function }}(sqlfce_source {% if one_row %}JSONB{% else %}REGCLASS{% endif %}
-{%- if max_evidence %}, max_evidence BIGINT DEFAULT {{ max_evidence }}{% endif %})
+{%- for argument, default in routine.arguments.items() %}, {{ name(argument) }} BIGINT DEFAULT {{ default }}{% endfor %})
 RETURNS TABLE (
 {% for column, type in types.items() %}
     {{ name(column) }} {{ type }}{% if type is not string %}%TYPE{% endif %}{% if not loop.last %},{% endif %}
@@ -18,6 +18,4 @@ ROWS 1
 {% else %}
 SET plan_cache_mode = force_custom_plan SET synchronize_seqscans = off
 {% endif %}
-AS {{ tag }}
-{{ body }}
-{{ tag }}
+AS {{ body }}

@@ -1,1 +1,0 @@
-SELECT error({{ message }}) AS row_number

@@ -1,2 +1,0 @@
-{# A B-tree refuses long text. #}
-CREATE INDEX ON {{ table }} USING hash (text_value COLLATE "C")

@@ -1,0 +1,8 @@
+CREATE FUNCTION {{ function }}(sqlfce_source STRING, sqlfce_result STRING{% if not routine.passes_rows %}, id STRING{% endif %}{% for argument, default in routine.arguments.items() %}, {{ name(argument) }} INT DEFAULT {{ default }}{% endfor %})
+RETURNS TABLE (step INT, statement STRING)
+RETURN SELECT * FROM posexplode(array(
+{% for pieces in statements %}
+    concat({{ pieces }}){% if not loop.last %},{% endif %}
+
+{% endfor %}
+))

@@ -1,1 +1,0 @@
-SELECT raise_error({{ message }})

@@ -1,3 +1,0 @@
--- A shared step that reads `source`, made to read `texts`.
-WITH source AS (SELECT * FROM {{ ref("texts") }})
-{{ select }}

@@ -1,0 +1,46 @@
+"""What the release stored on PostgreSQL opens, and answers as it did.
+
+fixtures/models/format1.postgres.sql.gz is the release's export of the models in format1.duckdb.
+"""
+
+import gzip
+
+import duckdb
+import pytest
+
+import sqlfce
+from tests.support import FIXTURES
+
+pytestmark = pytest.mark.xdist_group("postgres")
+
+METHODS = ("jddmd", "smd", "learned", "frct")
+ANSWER = "prediction, membership, jdcn, support"
+
+
+def recorded(select):
+    with duckdb.connect(FIXTURES / "models" / "format1.duckdb", read_only=True) as stored:
+        return stored.sql(select).fetchall()
+
+
+@pytest.fixture
+def released(connection):
+    """The release's models, and every tenth row of its table `penguins`."""
+    connection.execute(gzip.decompress((FIXTURES / "models" / "format1.postgres.sql.gz").read_bytes()))
+    connection.execute("""CREATE TABLE penguins (id INT, species TEXT, island TEXT, bill_length_mm FLOAT8,
+        bill_depth_mm FLOAT8, flipper_length_mm INT, body_mass_g INT, sex TEXT, year INT)""")
+    rows = recorded("SELECT id, * EXCLUDE (id) FROM penguins WHERE id % 10 = 0 ORDER BY id")
+    connection.cursor().executemany(f"INSERT INTO penguins VALUES ({', '.join(['%s'] * 9)})", rows)
+    return connection
+
+
+def answers_then(method):
+    rows = recorded(f"SELECT {ANSWER} FROM answers WHERE method = '{method}' AND id % 10 = 0 ORDER BY id")
+    return [pytest.approx(row, abs=1e-12) for row in rows]
+
+
+def test_a_released_script_answers_as_it_did(released):
+    for method in METHODS:
+        scored = sqlfce.connect(released).model(method).predict("penguins").select(ANSWER.split(", "))
+        assert [tuple(row.values()) for row in scored.to_pylist()] == answers_then(method)
+        called = released.execute(f"SELECT {ANSWER} FROM {method}_predict('penguins')")
+        assert called.fetchall() == answers_then(method)

@@ -1,0 +1,32 @@
+"""What a stored model records of its training."""
+
+import datetime
+import json
+from importlib import metadata
+
+import duckdb
+
+import sqlfce
+from sqlfce._storage import loading, writing
+from tests.support import generated, table
+
+ROWS, _ = generated(3, rows=20, attributes=3)
+
+
+def test_parameters_and_facts_keep_their_types_through_storage_and_export():
+    given = {"rate": 0.1 + 0.2, "sizes": [1, None], "it's": {"é\n": True}, "text": "7"}
+    with duckdb.connect() as home, duckdb.connect() as other:
+        db = sqlfce.connect(home)
+        db.train(table(ROWS), "class", bins=3)
+        with db._connection.run() as run:
+            fitted = loading.load(run, "model").adding(parameters=given, facts={"note": given})
+            writing.store(run, "second", writing.stamped(fitted, '{"bins": 3}'), False)
+        other.execute(db.model("second").export())
+        with sqlfce.connect(other)._connection.run() as run:
+            opened = loading.load(run, "second")
+        header = dict(other.sql("FROM sqlfce_second_model").fetchall())
+    assert (opened.parameters, opened.facts["note"], opened.facts["options"]) == (given, given, {"bins": 3})
+    assert (header["sqlfce_format"], header["version"]) == ("2", "1")
+    assert json.loads(header["fact.sqlfce_version"]) == metadata.version("sqlfce")
+    age = datetime.datetime.now(datetime.UTC) - datetime.datetime.fromisoformat(opened.facts["trained_at"])
+    assert 0 <= age.total_seconds() < 600
