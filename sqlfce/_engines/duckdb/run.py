@@ -83,7 +83,7 @@ class DuckDBRun(LocalRun):
 
     def _arrow(self, sql: str) -> "pyarrow.Table":
         # Not by way of a stream, which would turn DuckDB's errors into Arrow's.
-        return self.connection.call(lambda: self.connection.native.execute(sql).to_arrow_table())
+        return self.connection.call(lambda: self.connection.native.sql(sql).to_arrow_table())
 
     def _stream(self, sql: str) -> "pyarrow.RecordBatchReader":
         import pyarrow
