@@ -1,4 +1,4 @@
--- placed, parts -> the user's rows, numbered from 1. No row leaves its partition, as it would for a window.
+-- placed, parts -> numbered: the user's rows from 1 on. No row leaves its partition, as it would for a window.
 {% if several %}
 SELECT /*+ BROADCAST(parts) */ parts.rows_before + placed.sqlfce_place + 1 AS sqlfce_row,
     placed.* EXCEPT (sqlfce_part, sqlfce_place)

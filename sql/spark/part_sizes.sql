@@ -1,2 +1,2 @@
--- placed -> the rows in each file or partition.
+-- placed -> part_sizes: the rows in each file or partition.
 SELECT sqlfce_part, count(*) FROM {{ ref("placed") }} GROUP BY sqlfce_part
