@@ -1,8 +1,30 @@
+{% from "encode/_columns.sql" import listed, scattering %}
 {# Bit planes. Attributes are grouped into words of up to 63; plane p of a word holds bit p of each
    of its attributes' codes. A word of one attribute holds the code itself. #}
 
+{# The planes of a row, after its partition if the layout has one. #}
 {% macro planes(layout, table=none) %}
-{% for plane in layout.planes %}{% if table %}{{ table | safe }}.{% endif %}{{ plane.name }}{% if not loop.last %}, {% endif %}{% endfor %}
+{% call(column) listed(layout.columns) %}{% if table %}{{ table | safe }}.{% endif %}{{ column | safe }}{% endcall %}
+{% endmacro %}
+
+{# The start of a list of columns, and of a condition on rows q and p. Both are empty without a partition. #}
+{% macro partition(layout) %}{% if layout.partition %}{{ layout.partition | safe }}, {% endif %}{% endmacro %}
+
+{% macro same_partition(layout) %}
+{% if layout.partition %}q.{{ layout.partition | safe }} = p.{{ layout.partition | safe }} AND {% endif %}
+{% endmacro %}
+
+{# Some patterns from all over each partition. #}
+{% macro scattered(layout, patterns, size) %}
+{% set order %}ORDER BY {{ scattering("pattern_id") }}, pattern_id{% endset %}
+{% if layout.partition %}
+(SELECT * FROM (
+        SELECT *, row_number() OVER (PARTITION BY {{ layout.partition | safe }} {{ order }}) AS place FROM {{ patterns }}
+    ) AS ranked WHERE place <= {{ size }})
+{%- else %}
+(SELECT pattern_id, {{ planes(layout) }}
+    FROM {{ patterns }} {{ order }} LIMIT {{ size }})
+{%- endif %}
 {% endmacro %}
 
 {% macro packed(plane) %}
@@ -26,11 +48,11 @@
 {% endmacro %}
 
 {% macro masks(layout) %}
-{% for word in layout.words %}{{ mismatches(word) }} AS {{ word.mask }}{% if not loop.last %}, {% endif %}{% endfor %}
+{% call(word) listed(layout.words) %}{{ mismatches(word) }} AS {{ word.mask }}{% endcall %}
 {% endmacro %}
 
 {% macro mask_names(layout) %}
-{% for word in layout.words %}{{ word.mask }}{% if not loop.last %}, {% endif %}{% endfor %}
+{{ layout.words | map(attribute="mask") | list }}
 {% endmacro %}
 
 {# How many attributes q and p differ on: n minus the JDCN. #}

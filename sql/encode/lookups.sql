@@ -1,3 +1,5 @@
+-- cells, categories -> lookups: each value's bin or category, counted from 1; 0 if missing, -1 if never seen.
+-- A value on an edge goes up, and one outside the training range takes the nearest end bin.
 {% macro bin(value, edges, first) %}
 {% if edges | length > 6 %}
 {% set half = edges | length // 2 %}
@@ -8,8 +10,6 @@ CASE{% for edge in edges %} WHEN {{ value }} < {{ edge }} THEN {{ first + loop.i
 {%- else %}{{ first }}
 {%- endif %}
 {% endmacro %}
--- cells -> lookups: each value's bin or category, counted from 1; 0 if missing, -1 if never seen.
--- A value on an edge goes up, and one outside the training range takes the nearest end bin.
 SELECT
     {% for column in carried %}cells.{{ name(column) }}, {% endfor %}
 

@@ -1,5 +1,5 @@
 {% from "encode/_planes.sql" import unpacked %}
--- The rows of a table of bit planes, with their codes c1 to cn.
+-- a table of bit planes -> unpacked: its rows, with their codes c1 to cn.
 SELECT *
 {%- for a in layout.attributes %},
     {{ unpacked(layout, a) }} AS c{{ a.id }}

@@ -1,5 +1,5 @@
 {% from "encode/_cell.sql" import as_text, unreadable %}
--- source -> the first cell that is neither missing nor the kind of value that its column should hold.
+-- source -> unreadable: the first cell that is neither missing nor the kind of value that its column should hold.
 SELECT sqlfce_row, cell_index, cell_text
 FROM (
     SELECT source.sqlfce_row,

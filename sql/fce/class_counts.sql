@@ -1,6 +1,7 @@
--- highest_correlated -> class_counts
--- t of equation 1: the rows of D' in each class that equal the row to classify on each attribute.
-{% set agreements %}{% for a in attributes %}CAST(p.c{{ a.id }} = q.c{{ a.id }} AS INTEGER){% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
+{% from "encode/_columns.sql" import listed %}
+-- highest_correlated, patterns, query_codes -> class_counts: t of equation 1.
+-- It counts the rows of D' in each class that equal the row to classify on each attribute.
+{% set agreements %}{% call(a) listed(attributes) %}CAST(p.c{{ a.id }} = q.c{{ a.id }} AS INTEGER){% endcall %}{% endset %}
 SELECT query_id, attribute_id, class_id, max(jdcn) AS jdcn, sum(row_count) AS class_rows, sum(agrees * row_count) AS t
 FROM (
     SELECT d.query_id, d.jdcn, p.class_id, p.row_count,

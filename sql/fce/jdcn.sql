@@ -1,6 +1,6 @@
--- query_codes, patterns -> jdcn
--- The joint distribution correlated number (the paper's equation 2): on how many attributes a
--- training row equals the row to classify. A pattern stands for row_count identical training rows.
+-- query_codes, patterns -> jdcn: the joint distribution correlated number (the paper's equation 2).
+-- It says on how many attributes a training row equals the row to classify.
+-- A pattern stands for row_count identical training rows.
 SELECT
     q.query_id, p.pattern_id,
     {% call(a) sum_over(attributes) %}CAST(p.c{{ a.id }} = q.c{{ a.id }} AS INTEGER){% endcall %} AS jdcn

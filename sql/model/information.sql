@@ -1,4 +1,4 @@
--- counts -> the mutual information of each attribute's codes with the class, in bits.
+-- counts -> information: the mutual information of each attribute's codes with the class, in bits.
 SELECT attribute_id, sum(together / all_rows * ln(together * all_rows / with_code / in_class)) / ln({{ 2.0 }})
 FROM (
     SELECT

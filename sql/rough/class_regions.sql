@@ -1,4 +1,4 @@
--- approximations, classes -> the rows in each class's approximations and boundary, and Pawlak's
+-- approximations, classes -> class_regions: the rows in each class's approximations and boundary, and Pawlak's
 -- accuracy of approximation: lower / upper.
 SELECT
     classes.label AS {{ name(prefix + "class") }},

@@ -1,5 +1,5 @@
 {% from "rough/_keys.sql" import same_key %}
--- source, keyed, granule_regions, classes -> the user's rows in their order, each with its granule and
+-- source, keyed, granule_regions, classes -> row_regions: the user's rows in their order, each with its granule and
 -- region. A row without a class is in no granule.
 SELECT
 {% for column in columns %}

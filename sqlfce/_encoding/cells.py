@@ -30,6 +30,15 @@ class Cell:
     column: Column
     value_type: ValueType
 
+    @property
+    def is_integer(self) -> bool:
+        return self.column.family == "integer" and self.value_type == "number"
+
+    @property
+    def is_plain_text(self) -> bool:
+        special = self.column.type.upper().startswith(("ENUM", "UUID", '"NULL"', "NULL"))
+        return self.column.family == "text" and not special
+
 
 def natural_type(column: Column) -> ValueType:
     if column.family == "boolean":

@@ -46,7 +46,11 @@ class Word:
 
 @dataclass(frozen=True)
 class Layout:
+    """With a `partition`, rows have a column of that name beside their planes, and meet only rows that share
+    its value. One pipeline then counts, searches and scores for many training sets at once."""
+
     attributes: Sequence[Attribute]  # each placed already
+    partition: str | None = None
 
     @cached_property
     def words(self) -> list[Word]:
@@ -56,6 +60,11 @@ class Layout:
     @cached_property
     def planes(self) -> list[Plane]:
         return [plane for word in self.words for plane in word.planes]
+
+    @property
+    def columns(self) -> list[str]:
+        """Those on which two rows are equal if they encode alike."""
+        return [*filter(None, [self.partition]), *(plane.name for plane in self.planes)]
 
 
 def lay_out(attributes: Sequence[Attribute]) -> Layout:

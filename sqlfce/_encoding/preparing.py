@@ -1,13 +1,12 @@
 """From the user's data and column options to a `TrainingSet`."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlfce._encoding.attributes import Attribute, Kind
 from sqlfce._encoding.cells import Cell, cells_step, check_cells, natural_type, numbered
-from sqlfce._encoding.oddities import warn_about
-from sqlfce._encoding.profile import find_categories, with_categories, with_ranges
-from sqlfce._encoding.survey import EXACT_INTEGERS, QuickRows, is_worthwhile, survey
+from sqlfce._encoding.data_warnings import warn_about
+from sqlfce._encoding.profile import EXACT_INTEGERS, LARGE_TABLE, Rows, profile
 from sqlfce._encoding.target import find_classes
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Column, Run
@@ -24,7 +23,7 @@ class Prepared:
     training: TrainingSet
     source: Source
     numbered: Table  # the source with its column sqlfce_row
-    quick: QuickRows
+    rows: Rows  # the training rows as they were profiled, which is the quickest way to read them
 
 
 @dataclass(frozen=True)
@@ -48,55 +47,36 @@ def prepare(
     only: Sequence[str] = (),
     in_place: bool = False,
 ) -> Prepared:
-    """Read the data and profile it. Every other column is an attribute, unless `only` lists them.
+    """Open the data if need be, and profile it. Every other column is an attribute, or those in `only`.
 
-    `in_place` is for a verb that makes no model and reads the rows once or twice: see `survey`.
+    `in_place` is for a verb that makes no model and reads the rows once or twice. A large table is
+    then profiled where it lies, if the engine can read it a column at a time, and `training.rows` is a view.
     """
     if not isinstance(target, str):
         raise UsageError(f"--target takes the name of the column with the classes, not {target!r}")
     others = tuple(name for name in (id_column, fold_column) if name is not None)
-    source = open_source(
-        run,
-        data,
-        reading,
-        expect=dict.fromkeys(recipe.numeric, "number"),
-        categorical=(target, *recipe.categorical),
-        unused=(*recipe.ignore, *others),
+    source = (
+        data
+        if isinstance(data, Source)
+        else open_source(
+            run,
+            data,
+            reading,
+            expect=dict.fromkeys(recipe.numeric, "number"),
+            categorical=(target, *recipe.categorical),
+            unused=(*recipe.ignore, *others),
+        )
     )
-    return profiled(
-        run,
-        source,
-        target,
-        recipe,
-        id_column=id_column,
-        fold_column=fold_column,
-        only=only,
-        in_place=in_place,
-    )
-
-
-def profiled(
-    run: Run,
-    source: Source,
-    target: str,
-    recipe: Recipe,
-    *,
-    id_column: str | None = None,
-    fold_column: str | None = None,
-    only: Sequence[str] = (),
-    in_place: bool = False,
-) -> Prepared:
-    """As `prepare`, for data that is open already."""
     roles = _roles(source, target, recipe, id_column, fold_column, only)
     rows = numbered(run, source)
-    in_place = in_place and is_worthwhile(run, source)
-    training, quick = _profile(run, source, rows, roles, recipe, in_place, as_text=())
+    in_place = in_place and run.dialect.reads_columns_apart and run.count(source.table) >= LARGE_TABLE
+    training, profiled = _profile(run, source, rows, roles, recipe, in_place, as_text=())
     # Two long integers can be one DOUBLE, so as categories they go by their digits.
     long = [c for c in (roles.target, *roles.attributes) if c.family == "integer" and _is_long(training, c)]
     if long:
-        training, quick = _profile(run, source, rows, roles, recipe, in_place, as_text=long)
+        training, profiled = _profile(run, source, rows, roles, recipe, in_place, as_text=long)
     warn_about(training)
-    return Prepared(training, source, rows, quick)
+    return Prepared(training, source, rows, profiled)
 
 
 def _roles(
@@ -145,7 +125,7 @@ def _profile(
     recipe: Recipe,
     in_place: bool,
     as_text: Collection[Column],
-) -> tuple[TrainingSet, QuickRows]:
+) -> tuple[TrainingSet, Rows]:
     def value_type(column: Column) -> ValueType:
         natural = "text" if column in as_text else natural_type(column)
         return "number" if column in roles.numeric and natural in ("text", "boolean") else natural
@@ -161,21 +141,25 @@ def _profile(
         if not is_category and cell.value_type == "number" and cell.column not in roles.numeric:
             undecided.add(place)
     run.annotate("engine/legend", attributes=attributes)
-    if in_place:
-        return survey(run, source, rows, class_cell, dict(enumerate(cells, 1)), attributes, undecided)
-
-    values = run.save(query(cells_step([class_cell, *cells], roles.carried), source=rows))
-    target, classes, skipped = find_classes(run, values, class_cell, recipe.class_order, source.label)
-    labelled = step("profile/labelled", is_text=target.value_type == "text")
-    training = run.view(query(labelled, cells=values, classes=classes))
-    attributes, row_count = with_ranges(run, training, attributes, undecided)
-    categories = find_categories(run, training, attributes)
-    key = roles.carried.get("training_row")
-    attributes = with_categories(run, categories, attributes)
-    found = TrainingSet(
-        training, row_count, attributes, categories, target, classes, skipped, key.name if key else None
+    values = query(cells_step([class_cell, *cells], roles.carried), source=rows)
+    # Row numbers would keep the reading to one thread, so in place the source is read without them.
+    spellings = query(step("profile/labels", wanted=class_cell), source=source.table)
+    saved = run.save(spellings if in_place else values)
+    target, classes, skipped = find_classes(
+        run, saved, class_cell, recipe.class_order, source.label, is_grouped=in_place
     )
-    return found, QuickRows(training)
+    labelling = step("profile/labelled", is_text=target.value_type == "text")
+    training = run.view(query(labelling, cells=values if in_place else saved, classes=classes))
+    read = Rows(training)
+    if in_place:
+        with_class = query(step("profile/with_class", wanted=class_cell), source=source.table)
+        read = Rows(run.view(with_class) if skipped else source.table, dict(enumerate([class_cell, *cells])))
+    found = profile(run, read, attributes, undecided)
+    key = roles.carried["training_row"].name if "training_row" in roles.carried else None
+    whole = TrainingSet(
+        training, found.row_count, found.attributes, found.categories, target, classes, skipped, key
+    )
+    return whole, replace(read, padded=found.padded)
 
 
 def _is_long(training: TrainingSet, column: Column) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlfce._encoding.attributes import show
 from sqlfce._encoding.cells import Cell
-from sqlfce._engines import Column, Family, Run, constants
+from sqlfce._engines import Family, Run, constants
 from sqlfce._errors import Error, listing, suggestion
 from sqlfce._reading import ValueType
 from sqlfce._sql import Table, query, step
@@ -53,21 +53,16 @@ class Target:
         return [f"membership_{c.id}" for c in self.classes]
 
 
-def is_plain_text(column: Column) -> bool:
-    return column.family == "text" and not column.type.upper().startswith(("ENUM", "UUID", '"NULL"', "NULL"))
-
-
 def find_classes(
-    run: Run,
-    cells: Table,
-    cell: Cell,
-    order: Sequence[object],
-    where: str,
-    counting: str = "profile/class_counts",
+    run: Run, cells: Table, cell: Cell, order: Sequence[object], where: str, *, is_grouped: bool
 ) -> tuple[Target, Table, int]:
-    """The target, the `classes` table, and the number of rows without a class."""
+    """The target, the `classes` table, and the number of rows without a class.
+
+    If `cells` is grouped, each of its rows stands for `row_count`.
+    """
     column, is_text = cell.column, cell.value_type == "text"
-    found = run.rows(query(step(counting, limit=MOST_CLASSES + 2), cells=cells))
+    counting = step("profile/class_counts", is_grouped=is_grouped, limit=MOST_CLASSES + 2)
+    found = run.rows(query(counting, cells=cells))
     skipped = sum(count for value, count, _ in found if value is None)
     found = [row for row in found if row[0] is not None]
     if not found:
@@ -92,7 +87,7 @@ def find_classes(
         {"class_id": int, "label_text": str, "number_value": float, "row_count": int, "first_row": int},
         [(c.id, c.text, c.number, c.row_count, by_text[c.text][2]) for c in classes],
     )
-    table = run.save(query(ordered, step("profile/classes", trimmed=is_plain_text(column)), cells=cells))
+    table = run.save(query(ordered, step("profile/classes", trimmed=cell.is_plain_text), cells=cells))
     return Target(column.name, column.family, cell.value_type, classes), table, skipped
 
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.bins import Binning
-from sqlfce._encoding.profile import find_categories, with_categories, with_ranges
+from sqlfce._encoding.profile import Rows, profile
 from sqlfce._encoding.target import Target
 from sqlfce._engines import Run
 from sqlfce._errors import Error, suggestion
@@ -55,19 +55,23 @@ class TrainingSet:
         given.update(self.by_id("--cuts", recipe.cuts))
         return given
 
+    def without_binning(self, recipe: Recipe) -> list[Attribute]:
+        """The numeric attributes whose bins are left to be chosen."""
+        given = self.given_binnings(recipe)
+        return [a for a in self.numeric if a.id not in given]
+
     def narrowed(
         self, run: Run, rows: Table | None = None, attributes: Sequence[Attribute] | None = None
     ) -> "TrainingSet":
         """Some of the rows or attributes, with ranges and categories taken from them alone."""
         rows, attributes = rows or self.rows, attributes or self.attributes
-        measured, row_count = with_ranges(run, rows, attributes)
-        categories = find_categories(run, rows, measured)
+        found = profile(run, Rows(rows), attributes)
         kept = {a.id for a in attributes}
         return replace(
             self,
             rows=rows,
-            row_count=row_count,
-            attributes=with_categories(run, categories, measured),
-            categories=categories,
+            row_count=found.row_count,
+            attributes=found.attributes,
+            categories=found.categories,
             left_out=[*self.left_out, *(a for a in self.attributes if a.id not in kept)],
         )

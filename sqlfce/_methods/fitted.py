@@ -11,7 +11,7 @@ from sqlfce._encoding.planes import Layout, lay_out
 from sqlfce._encoding.target import Target
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
-from sqlfce._sql import Ref, Table, query, step
+from sqlfce._sql import Ref, Step, Table, query, step
 
 ATTRIBUTE_COLUMNS: Mapping[str, type] = {
     "attribute_id": int,
@@ -86,18 +86,20 @@ def attribute_rows(attributes: Sequence[Attribute]) -> list[tuple[object, ...]]:
     ]
 
 
+def pattern_steps(layout: Layout) -> list[Step]:
+    """encoded -> patterns."""
+    return [
+        step("model/distinct_rows", keep=layout.partition is not None, layout=layout),
+        step("encode/unpacked", named="patterns", layout=layout, table=Ref("distinct_rows")),
+    ]
+
+
 def tabulate(run: Run, method: str, training: TrainingSet, attributes: Sequence[Attribute]) -> Fitted:
     """Encode the training rows by the attributes' edges, and make the tables that every model has."""
     layout = lay_out(attributes)
     encoding = plane_steps(layout, ("row_number", "class_id"))
     encoded = run.save(query(*encoding, cells=training.rows, categories=training.categories))
-    patterns = run.save(
-        query(
-            step("model/distinct_rows", layout=layout),
-            step("encode/unpacked", named="patterns", layout=layout, table=Ref("distinct_rows")),
-            encoded=encoded,
-        )
-    )
+    patterns = run.save(query(*pattern_steps(layout), encoded=encoded))
     members = step("model/members", layout=layout, has_id=training.id_column is not None)
     tables = {
         "attributes": run.constants("attributes", ATTRIBUTE_COLUMNS, attribute_rows(layout.attributes)),
@@ -105,7 +107,7 @@ def tabulate(run: Run, method: str, training: TrainingSet, attributes: Sequence[
         "classes": training.classes,
         "patterns": patterns,
         # Views, because a model fitted for one fold may never read them.
-        "counts": run.view(query(step("model/counts", attributes=attributes), patterns=patterns)),
+        "counts": run.view(query(step("model/counts", layout=layout), patterns=patterns)),
         "members": run.view(query(members, training=training.rows, encoded=encoded, patterns=patterns)),
     }
     return Fitted(

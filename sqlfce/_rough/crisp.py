@@ -5,12 +5,13 @@ from fractions import Fraction
 from typing import Any
 
 from sqlfce._encoding.attributes import Attribute
-from sqlfce._encoding.cells import code_steps
-from sqlfce._encoding.survey import QuickRows
+from sqlfce._encoding.cells import Cell, code_steps
+from sqlfce._encoding.profile import Rows
+from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run, constants
 from sqlfce._rough.keys import Keys
 from sqlfce._rough.measure import Measure, Subset
-from sqlfce._sql import Step, Table, query, step
+from sqlfce._sql import Query, Step, Table, query, step
 
 
 def key_steps(
@@ -21,12 +22,22 @@ def key_steps(
     return [*coding, step("rough/keyed", keys=Keys(attributes), carried=carried)]
 
 
-def patterns_of(run: Run, attributes: Sequence[Attribute], rows: QuickRows, categories: Table) -> Table:
-    grouping = [
-        *key_steps(attributes, ["class_id"], rows.coded),
-        step("rough/patterns", keys=Keys(attributes)),
-    ]
-    return run.save(query(*grouping, cells=rows.rows, categories=categories))
+def patterns_of(run: Run, attributes: Sequence[Attribute], rows: Rows, training: TrainingSet) -> Table:
+    coded = [a.id for a in attributes if rows.stored and _needs_no_conversion(a, rows.stored[a.id])]
+    cells: Table | Query = rows.table
+    if rows.stored:
+        reading = step("rough/stored_cells", named="cells", rows=rows, attributes=attributes, coded=coded)
+        labelling = step("profile/labelled", is_text=training.target.value_type == "text")
+        cells = query(reading, labelling, source=rows.table, classes=training.classes)
+    grouping = [*key_steps(attributes, ["class_id"], coded), step("rough/patterns", keys=Keys(attributes))]
+    return run.save(query(*grouping, cells=cells, categories=training.categories))
+
+
+def _needs_no_conversion(a: Attribute, cell: Cell) -> bool:
+    """Text with few categories, or integers whose categories are a range without gaps."""
+    if a.is_text or not a.categories:
+        return bool(a.categories) and cell.is_plain_text
+    return cell.is_integer and (a.maximum or 0) - (a.minimum or 0) == a.category_count - 1
 
 
 class Crisp(Measure):

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.bins import binned
-from sqlfce._encoding.preparing import Prepared, prepare, profiled
+from sqlfce._encoding.preparing import Prepared, prepare
 from sqlfce._encoding.terms import distributions, fit_centres
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._errors import DataWarning, Error, warn
-from sqlfce._methods.fce.tuning import needs_trials, tune
+from sqlfce._methods import method_named
 from sqlfce._options import Recipe
 from sqlfce._reading import ReadOptions
 from sqlfce._rough.crisp import Crisp, patterns_of
@@ -32,13 +32,13 @@ class DecisionTable:
     def measure(self, run: Run, beta: Fraction) -> Measure:
         if self.centres:
             return Fuzzy(run, self.prepared.training, self.attributes, self.centres, beta)
-        patterns = patterns_of(run, self.attributes, self.prepared.quick, self.prepared.training.categories)
+        patterns = patterns_of(run, self.attributes, self.prepared.rows, self.prepared.training)
         return Crisp(run, self.attributes, beta, patterns)
 
 
 def with_bins(run: Run, training: TrainingSet, recipe: Recipe) -> Sequence[Attribute]:
-    """Binned as the user says, or else as `jddmd` would bin them."""
-    return tune(run, training, replace(recipe, weights=None), is_static=False).attributes
+    """Binned as the user says, or else as the default method would bin them."""
+    return method_named(Recipe().method).binned(run, training, replace(recipe, weights=None))
 
 
 def open_table(
@@ -60,14 +60,13 @@ def open_table(
     if recipe.terms:
         warn("--terms has no effect without --fuzzy")
     training = prepared.training
-    if not chosen or not needs_trials(training, own):
+    if not chosen or not training.without_binning(own):
         return DecisionTable(prepared, with_bins(run, training, own), {})
     # Bins are chosen on the whole table, so that γ of one set of attributes compares with that of another.
     with run.scratch(), warnings.catch_warnings(action="ignore", category=DataWarning):
         nested = [column.name for column in prepared.source.columns if column.family == "other"]
-        whole = profiled(
-            run, prepared.source, target, replace(recipe, ignore=(*recipe.ignore, *nested)), in_place=True
-        )
+        plain = replace(recipe, ignore=(*recipe.ignore, *nested))
+        whole = prepare(run, prepared.source, target, plain, reading, in_place=True)
         edges = {a.name: a.edges for a in with_bins(run, whole.training, _for_attributes_of(whole, recipe))}
     return DecisionTable(prepared, [replace(a, edges=edges[a.name]) for a in training.attributes], {})
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from sqlfce._encoding.attributes import Attribute
-from sqlfce._encoding.survey import QuickRows
+from sqlfce._encoding.profile import Rows
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._errors import Error, UsageError, listing, warn
@@ -129,7 +129,7 @@ def reduct_of(run: Run, training: TrainingSet, recipe: Recipe) -> list[Attribute
     """The attributes of one strict reduct, or all of them if it is empty."""
     with run.scratch():
         attributes = with_bins(run, training, recipe)
-        patterns = patterns_of(run, attributes, QuickRows(training.rows), training.categories)
+        patterns = patterns_of(run, attributes, Rows(training.rows), training)
         measure = Crisp(run, attributes, Fraction(1), patterns)
         (reduct,) = one_reduct(measure).reducts
         _warn_of_collapse(measure, "find a reduct with `reducts --beta 0.95` and --ignore the rest")

@@ -1,19 +1,17 @@
 """One entry for training: the reduct, the choice of method, and the method's own fit."""
 
 from dataclasses import replace
-from fractions import Fraction
 
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._errors import warn
-from sqlfce._methods import method_named
+from sqlfce._methods import METHOD_NAMES, method_named
 from sqlfce._methods.fitted import Fitted, Trial
-from sqlfce._methods.folds import deal, sample
-from sqlfce._options import METHODS, Recipe
-from sqlfce._sql import query, step
+from sqlfce._methods.folds import accuracies, deal, sample
+from sqlfce._options import Recipe
+from sqlfce._sql import query
 from sqlfce._training.held_out import hold_out
 
-_CANDIDATES = tuple(name for name in METHODS if name != "auto")
 _CHOICE_FOLDS = 5
 _CHOICE_ROWS = 2000
 _OWN_OPTIONS = {
@@ -54,21 +52,20 @@ def fit(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
 
 def _fit_the_best(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
     if training.row_count < 2:
-        return fit(run, training, replace(recipe, method=_CANDIDATES[0]))
-    accuracies = {}
+        return fit(run, training, replace(recipe, method=METHOD_NAMES[0]))
+    figures = {}
     with run.scratch():
         rows = sample(run, training, _CHOICE_ROWS, recipe.seed)
         folds = deal(run, rows, _CHOICE_FOLDS, recipe.seed)
-        for name in _CANDIDATES:
+        for name in METHOD_NAMES:
             answers = hold_out(run, rows, folds, replace(recipe, method=name), fit).answers
-            hits = run.rows(query(step("evaluate/fold_hits"), answers=answers))
-            accuracies[name] = sum(Fraction(right, count) for right, count in hits) / len(hits)
-    best, second, *_ = sorted(accuracies, key=lambda name: -accuracies[name])
+            (figures[name],) = accuracies(run, query(answers=answers))
+    best, second, *_ = sorted(figures, key=lambda name: -figures[name])
     why = (
         f"the best accuracy in {len(folds.ids)}-fold cross-validation on {rows.row_count:,} training rows: "
-        f"{float(accuracies[best]):.1%}, against {float(accuracies[second]):.1%} for {second}"
+        f"{float(figures[best]):.1%}, against {float(figures[second]):.1%} for {second}"
     )
-    trials = [Trial("method", name, float(accuracy), name == best) for name, accuracy in accuracies.items()]
+    trials = [Trial("method", name, float(accuracy), name == best) for name, accuracy in figures.items()]
     return fit(run, training, replace(recipe, method=best)).adding(
         settings={"picked for": why}, trials=trials
     )

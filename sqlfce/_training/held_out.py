@@ -17,7 +17,7 @@ Fit = Callable[[Run, TrainingSet, Recipe], Fitted]
 
 @dataclass(frozen=True)
 class HeldOut:
-    answers: Table  # fold, class_value, class_id, winner, m1..mC
+    answers: Table  # candidate (1), fold, row_number, class_value, class_id, winner, m1..mC
     rule_counts: Sequence[int]  # of each fold's model, if it has rules
 
 
@@ -42,7 +42,7 @@ def hold_out(run: Run, training: TrainingSet, folds: Folds, recipe: Recipe, fit:
             if "rules" in fitted.settings:
                 rule_counts.append(int(fitted.settings["rules"]))
     assert scored is not None
-    joining = step("evaluate/fold_answers", classes=training.target.classes)
+    joining = step("folds/answers", classes=training.target.classes)
     return HeldOut(
         run.save(query(joining, scored=scored, training=training.rows, folds=folds.table)), rule_counts
     )

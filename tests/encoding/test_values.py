@@ -189,7 +189,7 @@ def test_rows_without_a_class_are_skipped_and_teach_nothing(db):
     [
         ([None] * 20, "missing in every row"),
         (["a"] * 20, "the same in every row"),
-        (list("abcdefghijklmnopqrst"), "--id"),
+        (list("abcdefghijklmnopqrst"), "(--id|id=)"),
     ],
 )
 def test_useless_columns_are_named(db, column, warning):
@@ -200,13 +200,13 @@ def test_useless_columns_are_named(db, column, warning):
 @pytest.mark.parametrize(
     ("data", "options", "message"),
     [
-        ({"x": [[1]], "class": [1]}, {}, "'x' .* nested or binary .* --ignore"),
+        ({"x": [[1]], "class": [1]}, {}, "'x' .* nested or binary .* (--ignore|ignore=)"),
         ({"x": [b"1"], "class": [1]}, {}, "nested or binary"),
         ({"class": [1]}, {}, "no column to learn from"),
         ({"x": pa.array([], pa.int8()), "class": pa.array([], pa.int8())}, {}, "has no rows"),
         ({"x": [1], "class": pa.array([None], pa.int8())}, {}, "no row with a class"),
-        ({"x": [1], "klass": [1]}, {}, "no column 'class' for --target; did you mean 'klass'"),
-        ({"x": [1], "class": [1]}, {"ignore": "y"}, "no column 'y' for --ignore"),
+        ({"x": [1], "klass": [1]}, {}, "no column 'class' for (--target|target=); did you mean 'klass'"),
+        ({"x": [1], "class": [1]}, {"ignore": "y"}, "no column 'y' for (--ignore|ignore=)"),
         ({"x": ["1", "two"], "class": [1, 2]}, {"numeric": "x"}, "row 2: column 'x' has 'two'"),
         ({"x": [1], "class": [1]}, {"numeric": "x", "categorical": "x"}, "both categorical and numeric"),
         ({"x": [1], "y": [1], "class": [1]}, {"weights": "x=1"}, "no weight for 'y'"),

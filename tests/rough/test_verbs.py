@@ -10,7 +10,7 @@ import pyarrow.parquet
 import pytest
 
 import sqlfce
-from sqlfce._encoding import survey
+from sqlfce._encoding import preparing, profile
 from sqlfce._rough import reduction
 from tests.support import FIXTURES, PENGUINS, table
 
@@ -199,8 +199,14 @@ def of_every_type(labels):
     return pa.table({name: rng.choices(pool, k=300) for name, pool in pools.items()})
 
 
+def take_for_large(monkeypatch, rows):
+    for module in (preparing, profile):
+        monkeypatch.setattr(module, "LARGE_TABLE", rows)
+
+
+@pytest.mark.parametrize("glance_rows", [2, 2000])
 @pytest.mark.parametrize("labels", [["p", " p", "P", "", None], [1, 2, 3], [True, False, None]])
-def test_a_survey_in_place_gives_what_a_copy_does(db, monkeypatch, labels):
+def test_a_profile_in_place_gives_what_a_copy_does(db, monkeypatch, labels, glance_rows):
     data = of_every_type(labels)
     few = ["padded", "narrow", "long", "whole", "real"]
 
@@ -217,14 +223,15 @@ def test_a_survey_in_place_gives_what_a_copy_does(db, monkeypatch, labels):
             ]
 
     copied = answers()
-    monkeypatch.setattr(survey, "_LEAST_ROWS", 0)
-    assert "tallies" in db.dependency(data, "class", bins=3, sql=True)
+    take_for_large(monkeypatch, 0)
+    monkeypatch.setattr(profile, "_GLANCE_ROWS", glance_rows)
+    assert "-> labels" in db.dependency(data, "class", bins=3, sql=True)
     assert answers() == copied
 
 
 @pytest.mark.parametrize("least_rows", [0, 100])
 def test_a_collation_does_not_merge_values(monkeypatch, least_rows):
-    monkeypatch.setattr(survey, "_LEAST_ROWS", least_rows)
+    take_for_large(monkeypatch, least_rows)
     with duckdb.connect() as connection:
         connection.execute("CREATE TABLE t (a TEXT COLLATE NOCASE, b ENUM('u', 'v'), c TEXT COLLATE NOCASE)")
         connection.execute("INSERT INTO t VALUES ('x', 'u', 'p'), ('X', 'u', 'P'), ('y', 'v', 'p')")

@@ -1,5 +1,5 @@
 {% from "rough/_keys.sql" import same_key %}
--- row_terms, certainties -> each subset's fuzzy positive region: the sum over the rows of
+-- row_terms, certainties -> positive_region: each subset's fuzzy positive region: the sum over the rows of
 -- POS(i) = max over terms of min(membership, certainty). A term without a doubt has certainty 1.
 SELECT subset_id, sum(CAST(positive AS DECIMAL(18, 0))) AS positive
 FROM (

@@ -1,4 +1,4 @@
--- points, corners -> the combined terms that each row belongs to, and its membership: the least of
+-- points, corners -> row_terms: the combined terms that each row belongs to, and its membership: the least of
 -- those in the term's parts. Terms in which it is 0 are left out.
 SELECT c.subset_id, p.row_number, p.class_id,
 {% for word in keys.words %}

@@ -1,5 +1,5 @@
 {% from "rough/_keys.sql" import reaches, words %}
--- cuts -> certainties under variable precision: 1 − the least λ such that one class has the share β of
+-- cuts -> tolerant_certainties: under variable precision, 1 − the least λ such that one class has the share β of
 -- the rows with a membership above λ. With β = 1 that is the strict certainty, to within a step.
 SELECT subset_id, {{ words(keys) }},
     {{ ONE }} - coalesce(min(CASE WHEN {{ reaches(beta, "majority", "cut_size") }} THEN next_membership END), max(membership)) AS certainty

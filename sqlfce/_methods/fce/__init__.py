@@ -1,14 +1,16 @@
 """Fuzzy comprehensive evaluation: B = W ∘ R, with R counted in the highest correlated set or in all rows."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.planes import Layout
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._methods.fce.index import build_index, rebuilt_index
-from sqlfce._methods.fce.search import chosen_plan, membership_steps, nearest_steps
+from sqlfce._methods.fce.search import chosen_plan, membership_steps, nearest_steps, scan_steps
 from sqlfce._methods.fce.trials import trials_of
 from sqlfce._methods.fce.tuning import needs_trials, trial_rows, tune
 from sqlfce._methods.fitted import Fitted, tabulate
@@ -27,14 +29,20 @@ _IMPORTANCE_PAIRS = 300_000_000  # times planes
 class _Evaluation(Method):
     options = frozenset({"bins", "bins_of", "cuts", "weights"})
     name: ClassVar[str]
-    is_static: ClassVar[bool]
 
     @abstractmethod
     def _relation_steps(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         """Ends in `relation`, the matrix R."""
 
+    @abstractmethod
+    def _trial_steps(self, layout: Layout, row_count: int) -> list[Step]:
+        """Ends in `memberships`, for a model that has no index and exists only within the statement."""
+
+    def binned(self, run: Run, training: TrainingSet, recipe: Recipe) -> Sequence[Attribute]:
+        return tune(run, training, recipe, self._trial_steps).attributes
+
     def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
-        tuned = tune(run, training, recipe, self.is_static)
+        tuned = tune(run, training, recipe, self._trial_steps)
         return tabulate(run, self.name, training, tuned.attributes).adding(trials=tuned.trials)
 
     def memberships(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
@@ -65,23 +73,24 @@ class _Evaluation(Method):
                 rest = training
                 if needs_trials(training, recipe):
                     rest = training.narrowed(run, fold_rows(run, training, folds, fold, inside=False))
-                tuned = tune(run, rest, recipe, self.is_static)
-            trials.append((fold, tuned.binnings))
+                tuned = tune(run, rest, recipe, self._trial_steps)
+            trials.append((1, fold, tuned.binnings))
         weighted = [
             replace(a, weight=t.weight) for a, t in zip(training.attributes, tuned.attributes, strict=True)
         ]
-        return run.save(trials_of(run, training, folds, self.is_static).held_out(trials, weighted))
+        return run.save(trials_of(run, training, folds, self._trial_steps).answers(trials, weighted))
 
 
 class StaticMembership(_Evaluation):
     name = "smd"
-    is_static = True
+    summary = "fuzzy comprehensive evaluation in all training rows"
 
     def _relation_steps(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
-        return [
-            step("fce/static_counts", named="class_counts", attributes=fitted.attributes),
-            step("fce/relation", static_rows=fitted.row_count),
-        ]
+        return self._trial_steps(fitted.layout, fitted.row_count)[:-1]
+
+    def _trial_steps(self, layout: Layout, row_count: int) -> list[Step]:
+        counting = step("fce/static_counts", named="class_counts", layout=layout)
+        return [counting, step("fce/relation", static_rows=row_count), step("fce/memberships")]
 
     def bytes_a_query(self, fitted: Fitted) -> int:
         return 150 * len(fitted.attributes) * len(fitted.target.classes)
@@ -93,7 +102,8 @@ class StaticMembership(_Evaluation):
 
 class JointDistribution(_Evaluation):
     name = "jddmd"
-    is_static = False
+    summary = "fuzzy comprehensive evaluation in the most correlated training rows"
+    jdcn_meaning = "on how many attributes the nearest training row agrees"
     lookup_keys: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "postings": ("bucket", "pattern_id"),
         "buckets": ("bucket", "size"),
@@ -112,6 +122,9 @@ class JointDistribution(_Evaluation):
             return super().memberships(fitted, scoring)
         return [*nearest_steps(fitted, plan, each_pattern=False), *membership_steps(fitted.layout)]
 
+    def _trial_steps(self, layout: Layout, row_count: int) -> list[Step]:
+        return [*scan_steps(layout, row_count), *membership_steps(layout)]
+
     def bytes_a_query(self, fitted: Fitted) -> int:
         return 4000 + 200 * len(fitted.layout.planes)
 
@@ -121,7 +134,11 @@ class JointDistribution(_Evaluation):
             return [step("fce/jdcn", attributes=fitted.attributes), step("fce/highest_correlated", keep=True)]
         return [
             *nearest_steps(fitted, plan, each_pattern=True),
-            step("fce/correlated_found", named="highest_correlated", attribute_count=len(fitted.attributes)),
+            step(
+                "fce/fast/correlated_found",
+                named="highest_correlated",
+                attribute_count=len(fitted.attributes),
+            ),
         ]
 
     def _relation_steps(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
@@ -141,10 +158,10 @@ class JointDistribution(_Evaluation):
         layout, patterns = fitted.layout, fitted.pattern_count
         size = max(1, min(_IMPORTANCE_ROWS, _IMPORTANCE_PAIRS // (patterns * len(layout.planes))))
         steps = [
-            step("importance/probed", keep=True, layout=layout, size=size),
-            step("importance/neighbours", keep=True, layout=layout),
-            step("importance/left_out", keep=True, layout=layout),
-            step("importance/true_shares"),
+            step("fce/importance/probed", keep=True, layout=layout, size=size),
+            step("fce/importance/neighbours", keep=True, layout=layout),
+            step("fce/importance/left_out", keep=True, layout=layout),
+            step("fce/importance/true_shares"),
         ]
         shares = dict(run.rows(query(*steps, **fitted.tables)))
         losses = {a.id: max(0.0, round(shares.get(0, 0) - shares.get(a.id, 0), 9)) for a in fitted.attributes}

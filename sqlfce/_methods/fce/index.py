@@ -33,18 +33,18 @@ def build_index(run: Run, fitted: Fitted) -> dict[str, Table]:
     ]
     columns = ("block_id", "block_count", "key_base", *(word.mask for word in layout.words))
     blocks = run.constants("blocks", dict.fromkeys(columns, int), rows)
-    listing = step("search/postings", layout=layout, multipliers=multipliers(layout))
+    listing = step("fce/fast/index/postings", layout=layout, multipliers=multipliers(layout))
     postings = run.save(query(listing, blocks=blocks, **fitted.tables))
-    buckets = run.view(query(step("search/buckets"), postings=postings))
+    buckets = run.view(query(step("fce/fast/index/buckets"), postings=postings))
     return {"blocks": blocks, "postings": postings, "buckets": buckets}
 
 
 def rebuilt_index(fitted: Fitted) -> dict[str, Query]:
     """The search index has dozens of rows for each pattern, so a script works it out from the others."""
-    postings = step("search/postings", layout=fitted.layout, multipliers=multipliers(fitted.layout))
+    postings = step("fce/fast/index/postings", layout=fitted.layout, multipliers=multipliers(fitted.layout))
     return {
         "postings": query(postings, **fitted.tables),
-        "buckets": query(step("search/buckets"), **fitted.tables),
+        "buckets": query(step("fce/fast/index/buckets"), **fitted.tables),
     }
 
 
@@ -56,7 +56,7 @@ def _masks(layout: Layout, block: Sequence[Attribute]) -> list[int]:
 
 def _agreeing_pairs(run: Run, fitted: Fitted) -> tuple[dict[Attribute, int], int]:
     """For each attribute, the sampled pairs of patterns that agree on it, as the bits of an integer."""
-    sampling = step("search/pair_masks", layout=fitted.layout, size=_SAMPLED_PATTERNS)
+    sampling = step("fce/fast/index/pair_masks", layout=fitted.layout, size=_SAMPLED_PATTERNS)
     pairs = sorted(run.rows(query(sampling, **fitted.tables)))
     everyone = (1 << len(pairs)) - 1
     digits = ["".join(f"{pair[word.id]:063b}" for pair in pairs) for word in fitted.layout.words]

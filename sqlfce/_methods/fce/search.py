@@ -1,5 +1,8 @@
 """The fast plans. Each ends in `nearest`: the highest correlated set of every query."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from sqlfce._encoding.planes import Layout
 from sqlfce._methods.fce.index import multipliers
 from sqlfce._methods.fitted import Fitted
@@ -29,73 +32,45 @@ def nearest_steps(fitted: Fitted, plan: str, *, each_pattern: bool) -> list[Step
     # Covers grow with the training set, and so does the probing that it pays to spend on a tight bound.
     small = max(_SMALL_BUCKET, int(patterns**0.5 / 6))
     largest = max(patterns // _CANDIDATE_COST, small)
-    return [
-        *_exact_steps(layout, in_trials=False),
-        step("search/query_buckets", keep=True, layout=layout, multipliers=multipliers(layout)),
-        step("search/probes", keep=True, layout=layout, small=small, largest=largest),
-        step(
-            "search/bucket_patterns", named="probed_patterns", keep=True, layout=layout, chosen=Ref("probes")
-        ),
-        step("search/bounds", keep=True, layout=layout),
-        step("search/ranked_buckets", keep=True),
-        step("search/cheapest", keep=True, largest=largest),
-        step("search/covers", keep=True, layout=layout),
-        step(
-            "search/bucket_patterns", named="cover_patterns", keep=True, layout=layout, chosen=Ref("covers")
-        ),
-        step("search/covered", layout=layout),
-        step("search/uncovered", keep=True),
-        *_scanning_steps(layout, patterns, "uncovered", each_pattern, in_trials=False),
-        *_ranking_steps(layout, "covered", "scanned"),
+    kept = partial(step, keep=True, layout=layout, small=small, largest=largest)
+    covering = [
+        kept("fce/fast/index/query_buckets", multipliers=multipliers(layout)),
+        kept("fce/fast/index/probes"),
+        kept("fce/fast/index/bucket_patterns", named="probed_patterns", chosen=Ref("probes")),
+        kept("fce/fast/index/bounds"),
+        kept("fce/fast/index/ranked_buckets"),
+        kept("fce/fast/index/cheapest"),
+        kept("fce/fast/index/covers"),
+        kept("fce/fast/index/bucket_patterns", named="cover_patterns", chosen=Ref("covers")),
+        step("fce/fast/index/covered", layout=layout),
+        kept("fce/fast/index/uncovered"),
     ]
+    return scan_steps(layout, patterns, covering, each_pattern=each_pattern)
 
 
 def scan_steps(
-    layout: Layout, patterns: int, *, each_pattern: bool = False, in_trials: bool = False
+    layout: Layout, patterns: int, covering: Sequence[Step] = (), *, each_pattern: bool = False
 ) -> list[Step]:
-    """With `in_trials`, queries and patterns have a column `trial` and meet only within one."""
-    return [
-        *_exact_steps(layout, in_trials),
-        *_scanning_steps(layout, patterns, "open_queries", each_pattern, in_trials),
-        *_ranking_steps(layout, "scanned"),
-    ]
-
-
-def _exact_steps(layout: Layout, in_trials: bool) -> list[Step]:
-    return [
-        step("search/exact", keep=True, layout=layout, in_trials=in_trials),
-        step("search/open_queries", keep=True),
-    ]
-
-
-def _scanning_steps(
-    layout: Layout, patterns: int, queries: str, each_pattern: bool, in_trials: bool
-) -> list[Step]:
+    """Scans for the queries that neither an equal pattern nor the steps `covering` settle."""
+    kept = partial(step, keep=True, layout=layout)
     # A longer glance leaves fewer pairs within the bound; the two costs meet near the square root.
     size = int(4 * patterns**0.5)
     return [
-        step(
-            "search/scan_bounds",
-            keep=True,
-            layout=layout,
-            queries=Ref(queries),
-            size=size,
-            in_trials=in_trials,
+        kept("fce/fast/exact"),
+        kept("fce/fast/open_queries"),
+        *covering,
+        kept("fce/fast/scan_bounds", queries=Ref("uncovered" if covering else "open_queries"), size=size),
+        step("fce/fast/scanned", layout=layout, each_pattern=each_pattern),
+        kept(
+            "fce/fast/candidates", searches=[Ref("covered"), Ref("scanned")] if covering else [Ref("scanned")]
         ),
-        step("search/scanned", layout=layout, each_pattern=each_pattern, in_trials=in_trials),
-    ]
-
-
-def _ranking_steps(layout: Layout, *searches: str) -> list[Step]:
-    return [
-        step("search/candidates", keep=True, layout=layout, searches=[Ref(search) for search in searches]),
-        step("search/nearest", keep=True, layout=layout),
+        kept("fce/fast/nearest"),
     ]
 
 
 def membership_steps(layout: Layout) -> list[Step]:
     """nearest -> memberships."""
     return [
-        step("fce/tallies", keep=True, layout=layout),
-        step("fce/memberships_from_tallies", named="memberships", attributes=layout.attributes),
+        step("fce/fast/tallies", keep=True, layout=layout),
+        step("fce/fast/memberships_from_tallies", named="memberships", attributes=layout.attributes),
     ]

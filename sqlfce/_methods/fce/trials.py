@@ -1,11 +1,11 @@
-"""Cross-validation of many binnings in one statement.
+"""Scores many binnings on many folds in one statement: the usual pipeline, partitioned by trial.
 
-A trial holds one fold out and bins by the range of the other folds. Categories keep one coding
-throughout, which leaks nothing: a category that a trial's training rows lack matches none of them.
+A trial is one candidate with one fold held out, and bins by the range of the other folds. Categories keep one
+coding throughout, which leaks nothing: a category that a trial's training rows lack matches none of them.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -16,12 +16,12 @@ from sqlfce._encoding.planes import Layout, lay_out
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run, constants
 from sqlfce._methods.decision import decision_steps
-from sqlfce._methods.fce.search import membership_steps, scan_steps
-from sqlfce._methods.fitted import ATTRIBUTE_COLUMNS, attribute_rows
-from sqlfce._methods.folds import Folds
+from sqlfce._methods.fitted import ATTRIBUTE_COLUMNS, attribute_rows, pattern_steps
+from sqlfce._methods.folds import Folds, accuracies
 from sqlfce._sql import Query, Ref, Step, query, step
 
 Binnings = Mapping[int, Binning]  # by attribute id
+MembershipSteps = Callable[[Layout, int], list[Step]]  # for a layout and so many training rows
 _Range = tuple[float | None, float | None]
 
 
@@ -30,80 +30,73 @@ class Trials:
     run: Run
     training: TrainingSet
     folds: Folds
-    is_static: bool
+    membership_steps: MembershipSteps
     ranges: Mapping[tuple[int, int], _Range]  # by attribute and fold: that of the other folds
 
     def accuracies(self, candidates: Sequence[Binnings], weighted: Sequence[Attribute]) -> list[Fraction]:
-        """The mean accuracy over the folds of each candidate, as exact fractions so that ties are ties."""
-        ids = self.folds.ids
-        scoring = self.held_out([(fold, binnings) for binnings in candidates for fold in ids], weighted)
-        sums = [Fraction(0)] * len(candidates)
-        with self.run.scratch():
-            for trial, right, rows in self.run.rows(
-                query(*scoring.steps, step("trials/hits"), **scoring.inputs)
-            ):
-                sums[trial // len(ids)] += Fraction(right, rows)
-        return [total / len(ids) for total in sums]
+        trials = [(n, fold, binnings) for n, binnings in enumerate(candidates) for fold in self.folds.ids]
+        return accuracies(self.run, self.answers(trials, weighted))
 
-    def held_out(self, trials: Sequence[tuple[int, Binnings]], weighted: Sequence[Attribute]) -> Query:
-        """Ends in `held_out` (trial, row_number, class_id, winner, m1..mC)."""
-        training, dialect = self.training, self.run.dialect
-        layout = lay_out([_with_room_for(a, trials) for a in weighted])
-        classes = training.target.classes
-        numeric = [a for a in layout.attributes if a.is_numeric]
-        interval_columns: dict[str, type] = {
-            "trial": int,
+    def answers(self, trials: Sequence[tuple[int, int, Binnings]], weighted: Sequence[Attribute]) -> Query:
+        """For each (candidate, fold, binnings), the held-out rows' `answers`."""
+        training, dialect, classes = self.training, self.run.dialect, self.training.target.classes
+        plain = lay_out([_with_room_for(a, [binnings for *_, binnings in trials]) for a in weighted])
+        layout = replace(plain, partition="trial")
+        categorical = query(
+            step("fce/tuning/categorical_cells", named="cells", attributes=layout.attributes),
+            *plane_steps(plain, ("row_number", "class_id")),
+            training=training.rows,
+            categories=training.categories,
+        )
+        listed = [(number, candidate, fold) for number, (candidate, fold, _) in enumerate(trials)]
+        bounds = {
             "attribute_id": int,
             "lowest": float,
             "highest": float,
+            **dict.fromkeys(layout.columns, int),
         }
-        interval_columns.update((plane.name, int) for plane in layout.planes)
         steps = [
-            constants(
-                dialect, "trials", {"trial": int, "fold": int}, [(n, t[0]) for n, t in enumerate(trials)]
-            ),
-            constants(dialect, "intervals", interval_columns, self._intervals(layout, trials)),
+            constants(dialect, "trials", {"trial": int, "candidate": int, "fold": int}, listed),
+            constants(dialect, "intervals", bounds, self._intervals(layout, trials)),
             constants(dialect, "attributes", ATTRIBUTE_COLUMNS, attribute_rows(layout.attributes)),
-            step("trials/categorical_cells", named="cells", attributes=layout.attributes),
-            *plane_steps(layout, ("row_number", "class_id")),
-            step("trials/trial_rows", keep=True, layout=layout, numeric=numeric),
-            step("trials/patterns", keep=True, layout=layout),
-            step("trials/queries", keep=True, layout=layout, trial_count=len(trials)),
-            *self._membership_steps(layout),
-            *decision_steps(classes),
-            step("trials/held_out", layout=layout, classes=classes),
-        ]
-        return query(*steps, training=training.rows, categories=training.categories, folds=self.folds.table)
-
-    def _membership_steps(self, layout: Layout) -> list[Step]:
-        rows = self.training.row_count
-        if not self.is_static:
-            return [*scan_steps(layout, rows, in_trials=True), *membership_steps(layout)]
-        return [
+            step(
+                "fce/tuning/trial_rows",
+                keep=True,
+                layout=layout,
+                numeric=training.numeric,
+                trial_count=len(trials),
+            ),
+            step("fce/tuning/trial_part", named="encoded", held_out=False),
+            step("fce/tuning/trial_part", named="batch", held_out=True),
+            *pattern_steps(layout),
+            step("model/counts", layout=layout),
+            step("score/queries", keep=True, layout=layout),
             step("encode/unpacked", named="query_codes", layout=layout, table=Ref("queries")),
-            step("encode/unpacked", named="pattern_codes", layout=layout, table=Ref("patterns")),
-            step("trials/static_counts", named="class_counts", attributes=layout.attributes),
-            step("fce/relation", static_rows=rows),
-            step("fce/memberships"),
+            *self.membership_steps(layout, training.row_count),
+            *decision_steps(classes),
+            step("fce/tuning/answers", layout=layout, classes=classes),
         ]
+        return query(*steps, categorical=categorical, training=training.rows, folds=self.folds.table)
 
-    def _intervals(self, layout: Layout, trials: Sequence[tuple[int, Binnings]]) -> list[tuple[object, ...]]:
+    def _intervals(
+        self, layout: Layout, trials: Sequence[tuple[int, int, Binnings]]
+    ) -> list[tuple[object, ...]]:
         rows: list[tuple[object, ...]] = []
         for attribute in (a for a in layout.attributes if a.is_numeric):
             bits = [_bits(layout, attribute, code) for code in range(len(attribute.edges) + 2)]
-            for trial, (fold, binnings) in enumerate(trials):
+            for trial, (_, fold, binnings) in enumerate(trials):
                 edges = edges_of(binnings[attribute.id], *self.ranges[attribute.id, fold])
                 below = [math.nextafter(edge, -math.inf) for edge in edges]
                 closed = zip((-math.inf, *edges), (*below, math.inf), strict=True)
-                rows += [(trial, attribute.id, *bounds, *bits[code]) for code, bounds in enumerate(closed, 1)]
+                rows += [(attribute.id, *bounds, trial, *bits[code]) for code, bounds in enumerate(closed, 1)]
         return rows
 
 
-def _with_room_for(attribute: Attribute, trials: Sequence[tuple[int, Binnings]]) -> Attribute:
+def _with_room_for(attribute: Attribute, trials: Sequence[Binnings]) -> Attribute:
     """The attribute with as many edges as any trial gives it, so that one layout fits them all."""
     if not attribute.is_numeric:
         return attribute
-    binnings = [binnings[attribute.id] for _, binnings in trials]
+    binnings = [binnings[attribute.id] for binnings in trials]
     most = max(binning - 1 if isinstance(binning, int) else len(binning) for binning in binnings)
     return replace(attribute, edges=(0.0,) * most)
 
@@ -117,10 +110,10 @@ def _bits(layout: Layout, attribute: Attribute, code: int) -> list[int]:
     return [own.get(plane.name, 0) for plane in layout.planes]
 
 
-def trials_of(run: Run, training: TrainingSet, folds: Folds, is_static: bool) -> Trials:
+def trials_of(run: Run, training: TrainingSet, folds: Folds, membership_steps: MembershipSteps) -> Trials:
     within: dict[int, list[tuple[int, float, float]]] = {a.id: [] for a in training.numeric}
     if within:
-        measuring = step("trials/fold_ranges", attributes=training.numeric)
+        measuring = step("fce/tuning/fold_ranges", attributes=training.numeric)
         for attribute_id, *extent in run.rows(query(measuring, training=training.rows, folds=folds.table)):
             within[attribute_id].append(tuple(extent))
     ranges = {
@@ -131,4 +124,4 @@ def trials_of(run: Run, training: TrainingSet, folds: Folds, is_static: bool) ->
         for attribute_id, extents in within.items()
         for fold in folds.ids
     }
-    return Trials(run, training, folds, is_static, ranges)
+    return Trials(run, training, folds, membership_steps, ranges)

@@ -10,7 +10,7 @@ from sqlfce._encoding.planes import lay_out
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._errors import Error, listing
-from sqlfce._methods.fce.trials import Binnings, Trials, trials_of
+from sqlfce._methods.fce.trials import Binnings, MembershipSteps, Trials, trials_of
 from sqlfce._methods.fitted import Trial, information, tabulate
 from sqlfce._methods.folds import deal, sample
 from sqlfce._options import Recipe
@@ -38,19 +38,18 @@ def trial_rows(training: TrainingSet) -> int:
 
 
 def needs_trials(training: TrainingSet, recipe: Recipe) -> bool:
-    return recipe.weights == "learned" or len(training.given_binnings(recipe)) < len(training.numeric)
+    return recipe.weights == "learned" or bool(training.without_binning(recipe))
 
 
-def tune(run: Run, training: TrainingSet, recipe: Recipe, is_static: bool) -> Tuned:
-    given = training.given_binnings(recipe)
-    free = [a for a in training.numeric if a.id not in given]
-    binnings: Binnings = {a.id: min(BIN_COUNTS) for a in free} | given
+def tune(run: Run, training: TrainingSet, recipe: Recipe, membership_steps: MembershipSteps) -> Tuned:
+    free = training.without_binning(recipe)
+    binnings: Binnings = {a.id: min(BIN_COUNTS) for a in free} | training.given_binnings(recipe)
     weights = _given_weights(training, recipe)
     log: list[Trial] = []
     if needs_trials(training, recipe) and training.row_count > 1:
         with run.scratch():
             rows = sample(run, training, trial_rows(training), recipe.seed)
-            trials = trials_of(run, rows, deal(run, rows, _FOLDS, recipe.seed), is_static)
+            trials = trials_of(run, rows, deal(run, rows, _FOLDS, recipe.seed), membership_steps)
             if free:
                 binnings, log = _choose_bins(trials, binnings, free, weights, recipe.bins == "per-attribute")
             if recipe.weights == "learned":

@@ -1,3 +1,0 @@
--- training, shuffled -> the first rows of the shuffle.
-SELECT * FROM {{ ref("training") }}
-WHERE row_number IN (SELECT row_number FROM {{ ref("shuffled") }} ORDER BY shuffle_key LIMIT {{ size }})

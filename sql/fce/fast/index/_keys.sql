@@ -1,0 +1,13 @@
+{% set PRIME = 2 ** 31 - 1 %}
+{# More than the blocks of any partition, so that a count of blocks can be packed beside another number. #}
+{% set BLOCKS = 64 %}
+
+{# The bucket of a row in a block: a hash of its codes on the block's attributes, made of integer
+   arithmetic that every engine does alike. A collision only adds candidates. #}
+{% macro bucket(layout, row) %}
+blocks.key_base + {% call(word) sum_over(layout.words) %}
+{% call(plane) sum_over(word.planes) %}
+({{ row | safe }}.{{ plane.name }} & blocks.{{ word.mask }}){% if word.attributes | length > 31 %} % {{ PRIME }}{% endif %} * {{ multipliers[plane.name] }}
+{% endcall %}
+{% endcall %}
+{%- endmacro %}

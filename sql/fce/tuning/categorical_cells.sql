@@ -1,0 +1,7 @@
+-- training -> cells: the numeric attributes are left missing, for the trials to fill in.
+SELECT row_number, class_id
+{%- for a in attributes %},
+    {%+ if a.is_numeric %}CAST(NULL AS {{ DOUBLE }}) AS {% endif %}v{{ a.id }}
+{%- endfor %}
+
+FROM {{ ref("training") }}

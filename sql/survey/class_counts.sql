@@ -1,5 +1,0 @@
--- cells (labels) -> each class and its rows. NULL stands for the rows without a class.
-SELECT class_value, CAST(sum(row_count) AS BIGINT) AS row_count, min(row_number) AS first_row
-FROM {{ ref("cells") }}
-GROUP BY class_value
-LIMIT {{ limit }}

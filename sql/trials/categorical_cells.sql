@@ -1,5 +1,0 @@
--- training -> cells, with the numeric attributes left missing for the trials to fill in.
-SELECT row_number, class_id
-{%- for a in attributes %}, {% if a.is_numeric %}CAST(NULL AS {{ DOUBLE }}) AS {% endif %}v{{ a.id }}{% endfor %}
-
-FROM {{ ref("training") }}

@@ -1,9 +1,0 @@
-{% from "encode/_columns.sql" import each_attribute %}
--- training, folds -> the finite range of each numeric attribute within each fold.
-SELECT attribute_id, fold, min(number_value), max(number_value)
-FROM (
-    SELECT folds.fold, {{ each_attribute(attributes, "training.v", "number_value") }}
-    FROM {{ ref("training") }} JOIN {{ ref("folds") }} ON folds.row_number = training.row_number
-) AS numbers
-WHERE abs(number_value) < {{ INFINITY }}
-GROUP BY attribute_id, fold
