@@ -1,4 +1,4 @@
--- row_contributions, source -> the same under the user's names, with each attribute's value and bin.
+-- row_contributions, source -> named_contributions: the same under the user's names, with values and bins.
 SELECT
     c.row_number,
 {% if by_attribute %}

@@ -1,4 +1,4 @@
--- row_evidence, classes -> the same under the user's names.
+-- row_evidence, classes -> named_evidence: the same under the user's names.
 SELECT
     e.row_number, e.training_row, classes.label AS class, CAST(e.jdcn AS INTEGER) AS jdcn,
     {% for column in own %}e.{{ name(column) }}, {% endfor %}e.differs_on,

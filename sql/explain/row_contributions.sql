@@ -1,4 +1,4 @@
--- row_queries, contributions -> what each part of the model gave each class, for every row.
+-- row_queries, contributions -> row_contributions: what each part of the model gave each class, for every row.
 SELECT r.row_number, c.*{% if by_attribute %}, coded.code{% endif %}
 
 FROM {{ ref("row_queries") }} AS r

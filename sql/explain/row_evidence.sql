@@ -1,4 +1,4 @@
--- row_queries, witnesses -> each row's training rows, and the attributes on which they differ from it.
+-- row_queries, witnesses -> row_evidence: each row's training rows, and the attributes on which they differ.
 SELECT r.row_number, w.*, p.class_id,
     substr({% call(a) joined(attributes, "||") %}
         CASE WHEN q.c{{ a.id }} <> p.c{{ a.id }} THEN {{ "," + listed[a.id] }} ELSE '' END

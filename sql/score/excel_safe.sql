@@ -1,4 +1,4 @@
--- A result whose text a spreadsheet will not take for a formula: an apostrophe goes before it.
+-- result -> excel_safe: an apostrophe goes before any text that a spreadsheet would take for a formula.
 SELECT
 {% for column in columns %}
 {% set x %}result.{{ name(column.name) }}{% endset %}

@@ -1,4 +1,4 @@
--- source, scored, classes -> the user's rows in their order, with the answers beside them.
+-- source, scored, classes -> predictions: the user's rows in their order, with the answers beside them.
 SELECT
 {% if kept is none %}
     source.* {{ EXCLUDE }} (sqlfce_row),

@@ -1,4 +1,5 @@
--- row_queries, decisions -> scored: an answer for every row.
-SELECT r.row_number, r.n_missing, r.n_unseen, r.n_out_of_range, d.*
-FROM {{ ref("row_queries") }} AS r
-JOIN {{ ref("decisions") }} AS d ON d.query_id = r.query_id
+-- answers -> scored: what is reported of each row's answer.
+SELECT
+    row_number, {% for column in carried %}{{ name(column) }}, {% endfor %}n_missing, n_unseen, n_out_of_range,
+    winner, membership, {% for c in classes %}m{{ c.id }}, {% endfor %}jdcn, support, tied
+FROM {{ answers }}

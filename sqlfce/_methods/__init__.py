@@ -13,6 +13,7 @@ _CLASSES = {
     "smd": ("fce", "StaticMembership"),
     "learned": ("learned", "Learned"),
     "frct": ("tree", "Tree"),
+    "boosted": ("boosted", "Boosted"),
 }
 METHOD_NAMES = tuple(_CLASSES)
 

@@ -31,6 +31,7 @@ class Explanation:
     steps: Sequence[Step]
     columns: Mapping[str, type] = field(default_factory=dict)  # the method's own: int, float, str or bool
     by_attribute: bool = True
+    bytes_a_query: int = 0  # what its steps hold beyond those that score
 
 
 class Method(ABC):
@@ -58,6 +59,14 @@ class Method(ABC):
         Each query has at least one row; a class left out has membership 0.
         """
 
+    def row_by_row(self, fitted: Fitted, scoring: Scoring) -> list[Step] | None:
+        """Steps that answer each row from its own codes, with no join or grouping, if the method has them.
+
+        To the columns of `row_codes` they add winner, membership, m1..mC, jdcn, support and tied.
+        They then take the place of `memberships`, and rows are scored as they are read.
+        """
+        return None
+
     @abstractmethod
     def contributions(self, fitted: Fitted, scoring: Scoring) -> Explanation:
         """Ends in `contributions` (query_id, class_id, contribution, own columns, perhaps attribute_id)."""
@@ -65,6 +74,13 @@ class Method(ABC):
     def evidence(self, fitted: Fitted, scoring: Scoring) -> Explanation | None:
         """Ends in `evidence` (query_id, pattern_id, jdcn, support, own columns), if training rows decide."""
         return None
+
+    def no_evidence(self, fitted: Fitted) -> str:
+        """Why `evidence` gives None."""
+        return (
+            f"no single training rows decide a {fitted.method} model's answers; "
+            "look at the contributions instead"
+        )
 
     def bytes_a_query(self, fitted: Fitted) -> int:
         """Roughly what the scoring steps hold for each query; batches are sized from it."""

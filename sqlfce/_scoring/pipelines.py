@@ -1,17 +1,18 @@
 """The scoring pipelines, shared by the verbs and by the macros and functions stored with a model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from sqlfce._encoding.cells import Cell, cells_step, plane_steps
+from sqlfce._encoding.cells import Cell, cells_step, code_steps, plane_steps
 from sqlfce._engines import Column
 from sqlfce._methods import method_named
 from sqlfce._methods.decision import decision_steps
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
-from sqlfce._sql import Ref, Sql, Step, step
+from sqlfce._sql import Dialect, Ref, Sql, Step, step
 
 DEFAULT_EVIDENCE = 20
+INPUT_COLUMN = "sqlfce_input"
 _DETAILS = ("jdcn", "support", "tied", "n_missing", "n_unseen", "n_out_of_range")
 
 
@@ -19,11 +20,24 @@ _DETAILS = ("jdcn", "support", "tied", "n_missing", "n_unseen", "n_out_of_range"
 class Pipeline:
     answer: Sequence[Step]  # `batch` -> rows that go by row_number
     present: Step  # that, and `source` -> the result, in order
+    bytes_a_row: int = 0  # what `answer` holds beyond the steps that score
 
     def whole(self, fitted: Fitted, cells: Sequence[Cell]) -> list[Step]:
         """From `source` to the result in one statement, without batches."""
         batch = step("score/batch", keep=True, first=None)
         return [cells_step(cells), *plane_steps(fitted.layout), batch, *self.answer, self.present]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Streamed(Pipeline):
+    scoring: Scoring
+    kept: Sequence[Column]
+    prefix: str
+
+    def whole(self, fitted: Fitted, cells: Sequence[Cell]) -> list[Step]:
+        steps = streamed(fitted, self.scoring, cells, self.kept, self.prefix)
+        assert steps is not None
+        return steps
 
 
 def added_columns(fitted: Fitted) -> dict[str, str]:
@@ -42,8 +56,50 @@ def _query_steps(fitted: Fitted) -> list[Step]:
 
 
 def scored_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
-    memberships = method_named(fitted.method).memberships(fitted, scoring)
-    return [*_query_steps(fitted), *memberships, *decision_steps(fitted.target.classes), step("score/scored")]
+    """batch -> scored."""
+    method = method_named(fitted.method)
+    if answering := method.row_by_row(fitted, scoring):
+        codes = step("encode/unpacked", named="row_codes", layout=fitted.layout, table=Ref("batch"))
+        return [codes, *answering, _scored(fitted, answering[-1])]
+    deciding = [*method.memberships(fitted, scoring), *decision_steps(fitted.target.classes)]
+    spreading = step("score/row_decisions")
+    return [*_query_steps(fitted), *deciding, spreading, _scored(fitted, spreading)]
+
+
+def _scored(fitted: Fitted, answers: Step, carried: Sequence[str] = ()) -> Step:
+    return step("score/scored", answers=Ref(answers.name), classes=fitted.target.classes, carried=carried)
+
+
+def needs_sorting(fitted: Fitted, dialect: Dialect) -> bool:
+    """Whether streamed rows can lose their order, as they do in the join that codes many categories."""
+    return not dialect.keeps_order or any(a.category_count and not a.categories for a in fitted.attributes)
+
+
+def streamed(
+    fitted: Fitted, scoring: Scoring, cells: Sequence[Cell], kept: Sequence[Column] | None, prefix: str = ""
+) -> list[Step] | None:
+    """source -> the result of `predict` as one chain of projections, if the method answers row by row.
+
+    Unless it `needs_sorting`, the source's sqlfce_row may be a constant. With `kept=None` the source has
+    the user's whole row in a struct, `INPUT_COLUMN`.
+    """
+    answering = method_named(fitted.method).row_by_row(fitted, scoring)
+    if answering is None:
+        return None
+    columns = [Column(INPUT_COLUMN, "other")] if kept is None else kept
+    carried = {f"k{place}": column for place, column in enumerate(columns, 1)}
+    present = step(
+        "score/streamed_predictions",
+        named="predictions",
+        kept=None if kept is None else carried,
+        classes=fitted.target.classes,
+        prefix=prefix,
+        added=added_columns(fitted),
+        sort=needs_sorting(fitted, scoring.dialect),
+    )
+    *coding, codes = cells_step(cells, carried), *code_steps(fitted.attributes, ("row_number", *carried))
+    coding.append(replace(codes, name="row_codes"))
+    return [*coding, *answering, _scored(fitted, answering[-1], list(carried)), present]
 
 
 def predictions(
@@ -51,7 +107,10 @@ def predictions(
 ) -> Pipeline:
     """`kept=None` passes on whatever columns the source has, which only DuckDB can express."""
     present = step("score/predictions", kept=kept, prefix=prefix, added=added_columns(fitted))
-    return Pipeline(scored_steps(fitted, scoring), present)
+    answer = scored_steps(fitted, scoring)
+    if kept is not None and method_named(fitted.method).row_by_row(fitted, scoring):
+        return _Streamed(answer, present, scoring=scoring, kept=kept, prefix=prefix)
+    return Pipeline(answer, present)
 
 
 def contributions(
@@ -81,13 +140,11 @@ def evidence(fitted: Fitted, scoring: Scoring, most: int | Sql = DEFAULT_EVIDENC
         step("explain/witnesses", keep=True, most=most),
         step("explain/row_evidence", attributes=fitted.attributes, listed=listed),
     ]
-    return Pipeline(steps, step("explain/named_evidence", own=found.columns, most=most))
+    return Pipeline(steps, step("explain/named_evidence", own=found.columns, most=most), found.bytes_a_query)
 
 
 def no_evidence(fitted: Fitted) -> str:
-    return (
-        f"no single training rows decide a {fitted.method} model's answers; look at the contributions instead"
-    )
+    return method_named(fitted.method).no_evidence(fitted)
 
 
 def _as_csv_field(name: str) -> str:

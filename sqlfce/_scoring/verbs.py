@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlfce._engines import Column, Run
 from sqlfce._errors import Error, listing, warn
 from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.method import Scoring
 from sqlfce._scoring import pipelines
 from sqlfce._scoring.batches import Batches, Input
 from sqlfce._sql import Query, Table, query, step
@@ -32,6 +33,13 @@ def predict(
     run: Run, fitted: Fitted, given: Input, keep: Sequence[str] | None, prefix: str, plan: str
 ) -> Query:
     kept = _kept_columns(fitted, given, keep, prefix)
+    if steps := pipelines.streamed(fitted, Scoring(run.dialect, plan), given.cells, kept, prefix):
+        if pipelines.needs_sorting(fitted, run.dialect):
+            return query(*steps, source=given.numbered, **fitted.tables)
+        # Numbering the rows would leave all the work to one thread.
+        return query(
+            step("score/unnumbered", named="source"), *steps, given=given.source.table, **fitted.tables
+        )
     batches = batches_for(run, fitted, given, plan=plan)
     pipeline = pipelines.predictions(fitted, batches.scoring, kept, prefix)
     return result_of(fitted, given, pipeline, batches.answer(pipeline.answer))
@@ -66,7 +74,8 @@ def explain(
     found = pipelines.evidence(fitted, batches.scoring, most)
     if found is None:
         raise Error(pipelines.no_evidence(fitted))
-    answers = batches.answer(found.answer, min(most, fitted.row_count) * _BYTES_AN_EXPLAINED_ROW)
+    listed_bytes = min(most, fitted.row_count) * _BYTES_AN_EXPLAINED_ROW
+    answers = batches.answer(found.answer, found.bytes_a_row + listed_bytes)
     ((capped,),) = run.rows(query(step("explain/capped_rows", most=most), row_evidence=answers))
     if capped:
         warn(f"{capped:,} of the rows rest on more than {most:,} training rows; raise --max-evidence for all")

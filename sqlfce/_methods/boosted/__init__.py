@@ -1,0 +1,61 @@
+"""Boosted granules: gradient boosting of oblivious trees, trained and scored in SQL."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._engines import Run
+from sqlfce._methods.boosted import steps, tables
+from sqlfce._methods.boosted.packing import Packing
+from sqlfce._methods.boosted.training import train
+from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.method import Explanation, Method, Scoring
+from sqlfce._options import Recipe
+from sqlfce._sql import Step, query, step
+
+_BYTES_A_PAIR = 40
+
+
+class Boosted(Method):
+    options = frozenset({"bins", "bins_of", "cuts", "no_evidence", "fit_locally"})
+    summary = "the sum of its granules' values, as in gradient boosting"
+    lookup_keys: ClassVar[Mapping[str, tuple[str, ...]]] = {"granules": ("granulation", "depth", "granule")}
+
+    def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
+        return train(run, training, recipe)
+
+    def opened(self, run: Run, fitted: Fitted) -> Fitted:
+        return replace(fitted, derived=Packing(tables.read(run, fitted, steps.has_value_lists(fitted))))
+
+    def row_by_row(self, fitted: Fitted, scoring: Scoring) -> list[Step] | None:
+        return (
+            steps.row_steps(fitted) if scoring.plan != "literal" and steps.has_value_lists(fitted) else None
+        )
+
+    def memberships(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
+        return steps.membership_steps(fitted, scoring)
+
+    def contributions(self, fitted: Fitted, scoring: Scoring) -> Explanation:
+        return Explanation(steps.contribution_steps(fitted, scoring), {"baseline": float, "score": float})
+
+    def evidence(self, fitted: Fitted, scoring: Scoring) -> Explanation | None:
+        if not fitted.parameters.get("evidence", True):
+            return None
+        return Explanation(
+            steps.evidence_steps(fitted, scoring), bytes_a_query=_BYTES_A_PAIR * fitted.pattern_count
+        )
+
+    def no_evidence(self, fitted: Fitted) -> str:
+        return "this model was trained with --no-evidence, so it has no training rows to show"
+
+    def bytes_a_query(self, fitted: Fitted) -> int:
+        return super().bytes_a_query(fitted) + 8 * len(steps.packing_of(fitted).fields)
+
+    def importance(self, run: Run, fitted: Fitted) -> dict[int, float]:
+        classes = fitted.target.classes
+        summing = (
+            step("boosted/explain/effects", classes=classes),
+            step("boosted/explain/importance", classes=classes),
+        )
+        return dict(run.rows(query(*summing, **fitted.tables)))

@@ -1,0 +1,92 @@
+"""A trained model in Python: what its tables hold."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sqlfce._encoding.attributes import MISSING_CODE, Attribute
+from sqlfce._methods.boosted.arrays import Flags, Floats, Integers
+from sqlfce._methods.boosted.boosting import Learned
+from sqlfce._methods.boosted.scales import Scale
+from sqlfce._methods.boosted.settings import UNIT
+
+_SPARE_BINS = 8  # kept of every number, used or not, for drift and the report
+
+
+@dataclass(frozen=True, eq=False)
+class StoredScale:
+    id: int
+    attribute_id: int
+    levels: Integers  # by code
+
+
+@dataclass(frozen=True)
+class Condition:
+    scale: StoredScale
+    cut: int
+
+    @functools.cached_property
+    def answers(self) -> Flags:
+        """By code."""
+        return self.scale.levels >= self.cut
+
+
+@dataclass(frozen=True, eq=False)
+class Granulation:
+    conditions: Sequence[Condition]
+    values: Integers  # by granule and class
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    prior: Integers  # by class
+    granulations: Sequence[Granulation]  # numbered from 1
+
+
+def assemble(
+    attributes: Sequence[Attribute], prior: Floats, learned: Sequence[Learned]
+) -> tuple[list[Attribute], Ensemble]:
+    """The model, and its attributes without the edges that no condition uses."""
+    cuts: dict[Scale, set[int]] = defaultdict(set)
+    scales_of: dict[int, list[Scale]] = defaultdict(list)
+    for split in (split for granulation in learned for split in granulation.splits):
+        if not cuts[split.scale]:
+            scales_of[split.column.attribute.id].append(split.scale)
+        cuts[split.scale].add(split.cut)
+
+    kept: list[Attribute] = []
+    stored: dict[Scale, StoredScale] = {}
+    for a in attributes:
+        levels = {s: np.searchsorted(sorted(cuts[s]), s.levels, side="right") for s in scales_of[a.id]}
+        codes: Integers | slice = slice(None)
+        if a.is_numeric:
+            a, codes = _with_fewer_edges(a, list(levels.values()))
+        kept.append(a)
+        for scale, by_code in levels.items():
+            stored[scale] = StoredScale(len(stored) + 1, a.id, by_code[codes])
+
+    granulations = [
+        Granulation(
+            [Condition(stored[s.scale], sum(c <= s.cut for c in cuts[s.scale])) for s in g.splits], g.values
+        )
+        for g in learned
+        if g.splits
+    ]
+    scores = np.log(prior)
+    constant = np.rint((scores - scores.mean()) * UNIT).astype(np.int64)
+    return kept, Ensemble(constant + sum(g.values[0] for g in learned if not g.splits), granulations)
+
+
+def _with_fewer_edges(a: Attribute, scales: Sequence[Integers]) -> tuple[Attribute, Integers]:
+    """Also the former code of each new one. Edge k lies between the codes k + 1 and k + 2."""
+    count = len(a.edges)
+    is_kept = np.diff(np.arange(count + 1) * _SPARE_BINS // (count + 1)) > 0
+    for levels in scales:
+        is_kept |= np.diff(levels[1:]) != 0
+    places = np.flatnonzero(is_kept)
+    return replace(a, edges=tuple(a.edges[k] for k in places)), np.concatenate(
+        [[MISSING_CODE, 1], places + 2]
+    )

@@ -1,0 +1,100 @@
+"""Draws the sample that the conditions are found on, chooses its bins, and codes it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.bins import binned
+from sqlfce._encoding.cells import code_steps
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._engines import Run
+from sqlfce._methods.boosted.settings import BAGS, ROW, Settings, most_rows, settings_for
+from sqlfce._methods.folds import shuffle_step
+from sqlfce._options import Recipe
+from sqlfce._sql import Query, Table, query, step
+
+_KEY_DIGITS = 12  # of a shuffle key, which is hexadecimal
+
+
+@dataclass(frozen=True)
+class Sample:
+    dealt: Query  # row_id, fold, row_number, class_id, weight, c1..cn
+    attributes: Sequence[Attribute]  # with edges
+    class_weights: Sequence[float]  # of all the training rows, in class order
+    row_count: int
+    weight: float  # of all its rows
+    settings: Settings
+
+
+def draw(run: Run, training: TrainingSet, recipe: Recipe) -> Sample:
+    classes = training.target.classes
+    sizes = dict(run.rows(query(step("boosted/sample/class_rows"), training=training.rows)))
+    cap = _rows_a_class(list(sizes.values()), most_rows(len(classes)))
+    last_keys = {c: f"{16**_KEY_DIGITS * cap // n:0{_KEY_DIGITS}x}" for c, n in sizes.items() if n > cap}
+    drawing = step("boosted/sample/drawn", last_keys=dict(sorted(last_keys.items())))
+    cells = run.save(query(shuffle_step(training, recipe.seed), drawing, training=training.rows))
+    drawn = dict(run.rows(query(step("boosted/sample/class_rows"), training=cells)))
+
+    row_count = sum(drawn.values())
+    settings = settings_for(row_count, len(training.numeric), len(classes))
+    attributes = _with_edges(run, training, recipe, cells, settings.bins)
+    # The lightest row weighs 1, since the recipe's figures count rows that were seen.
+    lightest = min(sizes[c] / n for c, n in drawn.items())
+    weights = {c: float(round(ROW * sizes[c] / n / lightest)) for c, n in sorted(drawn.items())}
+    dealt = query(
+        *code_steps(attributes, ("row_number", "class_id", "class_value", "shuffle_key")),
+        step("boosted/sample/dealt", attributes=attributes, weights=weights, bags=BAGS),
+        cells=cells,
+        categories=training.categories,
+    )
+    weight = sum(weights[c] * n for c, n in drawn.items())
+    return Sample(dealt, attributes, [sizes.get(c.id, 0) for c in classes], row_count, weight, settings)
+
+
+def _rows_a_class(sizes: Sequence[int], budget: int) -> int:
+    """The most that any class may give. Small classes give all their rows, and leave the rest to others."""
+    for taken, size in enumerate(sorted(sizes)):
+        if size * (len(sizes) - taken) > budget:
+            return budget // (len(sizes) - taken)
+        budget -= size
+    return max(sizes)
+
+
+def _with_edges(run: Run, training: TrainingSet, recipe: Recipe, cells: Table, bins: int) -> list[Attribute]:
+    given = training.given_binnings(recipe)
+    found = _quantiles(run, cells, [a for a in training.numeric if a.id not in given], bins)
+
+    def with_edges(a: Attribute) -> Attribute:
+        if a.id in given and a.is_numeric:
+            return binned(a, given[a.id])
+        gaps = [(below[1], above[0]) for below, above in pairwise(found.get(a.id, ()))]
+        return replace(
+            a, edges=tuple(_roundest(*gap) if a.value_type == "number" else gap[1] for gap in gaps)
+        )
+
+    return [with_edges(a) for a in training.attributes]
+
+
+def _quantiles(
+    run: Run, cells: Table, attributes: Sequence[Attribute], bins: int
+) -> Mapping[int, list[tuple[float, float]]]:
+    if not attributes:
+        return {}
+    steps = (
+        step("boosted/sample/distinct_values", attributes=attributes),
+        step("boosted/sample/quantiles", bins=bins),
+    )
+    rows = run.rows(query(*steps, cells=cells))
+    return {key: [(low, high) for _, low, high in group] for key, group in groupby(rows, lambda row: row[0])}
+
+
+def _roundest(low: float, high: float) -> float:
+    """A number above `low` and at most `high`, near their middle, that reads well."""
+    if (low.is_integer() and high == low + 1) or not math.isfinite(high - low):
+        return high + 0.0
+    middle, digits = low / 2 + high / 2, -math.floor(math.log10(high - low))
+    return (
+        next((x for x in (round(middle, digits), round(middle, digits + 1)) if low < x <= high), high) + 0.0
+    )

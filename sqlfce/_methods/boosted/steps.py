@@ -1,0 +1,121 @@
+"""The steps that score and explain: as the method defines them, and by packed lookups."""
+
+from dataclasses import astuple
+
+from sqlfce._engines import constants
+from sqlfce._methods.boosted.packing import Packing
+from sqlfce._methods.boosted.settings import UNIT
+from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.method import Scoring
+from sqlfce._sql import Name, Ref, Step, step
+
+_MOST_CLASSES_IN_LISTS = 10  # with more, one join to the granules is as quick, and far shorter
+_NEAREST_ROWS = 5
+_FIELD_COLUMNS = dict.fromkeys(("granulation", "depth", "word", "shift", "mask"), int)
+
+
+def has_value_lists(fitted: Fitted) -> bool:
+    return len(fitted.target.classes) <= _MOST_CLASSES_IN_LISTS
+
+
+def packing_of(fitted: Fitted) -> Packing:
+    assert isinstance(fitted.derived, Packing)
+    return fitted.derived
+
+
+def _is_literal(fitted: Fitted, scoring: Scoring) -> bool:
+    return scoring.plan == "literal" or not packing_of(fitted).fields
+
+
+def _word_steps(packing: Packing, table: str, prefix: str = "", keep: bool = False) -> list[Step]:
+    places = step("boosted/score/places", named=f"{prefix}places", parts=packing.parts, table=Ref(table))
+    words = step(
+        "boosted/score/words", named=f"{prefix}words", keep=keep, words=packing.words, places=Ref(places.name)
+    )
+    return [places, words]
+
+
+def _answer_steps(fitted: Fitted, table: str, owner: str) -> list[Step]:
+    key = Name(f"{owner}_id")
+    answers = step(
+        "boosted/score/answers",
+        named=f"{owner}_answers",
+        attributes=fitted.attributes,
+        table=Ref(table),
+        key=key,
+    )
+    granules = step(
+        "boosted/score/answered_granules", named=f"{owner}_granules", answers=Ref(answers.name), key=key
+    )
+    return [answers, granules]
+
+
+def _granule_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
+    """query_codes -> query_granules (query_id, granulation, depth, granule)."""
+    if _is_literal(fitted, scoring):
+        return _answer_steps(fitted, "query_codes", "query")
+    packing = packing_of(fitted)
+    return [
+        *_word_steps(packing, "query_codes", keep=True),
+        constants(scoring.dialect, "fields", _FIELD_COLUMNS, [astuple(field) for field in packing.fields]),
+        step("boosted/score/unpacked_granules", named="query_granules", word_count=packing.word_count),
+    ]
+
+
+def row_steps(fitted: Fitted) -> list[Step]:
+    packing, classes = packing_of(fitted), fitted.target.classes
+    totals, lanes = packing.sums
+    return [
+        *_word_steps(packing, "row_codes"),
+        step("boosted/score/totals", totals=totals),
+        step("boosted/score/scores", lanes=lanes),
+        step("boosted/score/odds", classes=classes, unit=UNIT),
+        step("boosted/score/softmax", classes=classes),
+    ]
+
+
+def membership_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
+    classes = fitted.target.classes
+    return [
+        *_granule_steps(fitted, scoring),
+        step("boosted/score/summed_scores", named="scores", classes=classes),
+        step("boosted/score/class_odds", classes=classes, unit=UNIT),
+        step("boosted/score/memberships"),
+    ]
+
+
+def contribution_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
+    classes = fitted.target.classes
+    return [
+        *_granule_steps(fitted, scoring),
+        step("boosted/explain/effects", keep=True, classes=classes),
+        step("boosted/explain/credits", classes=classes),
+        step("boosted/explain/baselines", classes=classes),
+        step("boosted/explain/contributions", classes=classes, unit=UNIT),
+    ]
+
+
+def evidence_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
+    packing = packing_of(fitted)
+    if _is_literal(fitted, scoring):
+        steps = [
+            *_answer_steps(fitted, "query_codes", "query"),
+            *_answer_steps(fitted, "patterns", "pattern"),
+            step("boosted/explain/shared_granules", named="jdcn", keep=True),
+        ]
+    else:
+        comparing = step(
+            "boosted/explain/shared_fields",
+            named="jdcn",
+            keep=True,
+            count=len(packing.fields),
+            word_count=packing.word_count,
+            low_bits=packing.low_bits,
+            top_bits=packing.top_bits,
+        )
+        steps = [
+            *_word_steps(packing, "query_codes", keep=True),
+            *_word_steps(packing, "patterns", "pattern_", keep=True),
+            comparing,
+        ]
+    return [*steps, step("boosted/explain/evidence", nearest=_NEAREST_ROWS)]

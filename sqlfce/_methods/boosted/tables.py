@@ -1,0 +1,98 @@
+"""The model's own tables: `conditions`, `scales` and `granules`."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+import pyarrow
+
+from sqlfce._engines import Run
+from sqlfce._methods.boosted.arrays import Floats, Integers, fetch, load
+from sqlfce._methods.boosted.ensemble import Condition, Ensemble, Granulation, StoredScale
+from sqlfce._methods.boosted.phrases import phrase
+from sqlfce._methods.fitted import Fitted
+from sqlfce._sql import Name, Query, Table, query, step
+
+_CONDITION_COLUMNS = ("granulation", "place", "attribute_id", "scale_id", "cut")
+_SCALE_COLUMNS = ("scale_id", "attribute_id", "code", "level")
+
+
+def write(run: Run, fitted: Fitted, ensemble: Ensemble, shares: Sequence[Floats]) -> dict[str, Table]:
+    """`shares` are those of the training rows in each granulation's granules."""
+    attributes = {a.id: a for a in fitted.attributes}
+    listed = [
+        (number, place, condition)
+        for number, granulation in enumerate(ensemble.granulations, 1)
+        for place, condition in enumerate(granulation.conditions, 1)
+    ]
+    conditions = [np.array([[n, place, c.scale.attribute_id, c.scale.id, c.cut]]) for n, place, c in listed]
+    phrases = pyarrow.array(
+        [phrase(attributes[c.scale.attribute_id], c.answers) for *_, c in listed], "string"
+    )
+    scales = [
+        _side_by_side(s.id, s.attribute_id, np.arange(len(s.levels)), s.levels)
+        for s in sorted({c.scale for *_, c in listed}, key=lambda s: s.id)
+    ]
+    values = [ensemble.prior[None], *(granulation.values for granulation in ensemble.granulations)]
+    granules = [
+        rows
+        for number, (own, share) in enumerate(zip(values, [np.ones(1), *shares], strict=True))
+        for rows in _granules(number, own, share * fitted.row_count)
+    ]
+    value_columns = [f"value_{c.id}" for c in fitted.target.classes]
+    by_name = _named(("granulation", "depth", "granule", "row_count", *value_columns), granules)
+    return {
+        "conditions": load(run, {**_named(_CONDITION_COLUMNS, conditions), "condition": phrases}),
+        "scales": load(run, _named(_SCALE_COLUMNS, scales)),
+        # A row of PostgreSQL holds 1,000 values only if they are narrow.
+        "granules": load(run, by_name | {name: by_name[name].astype(np.int32) for name in value_columns}),
+    }
+
+
+def _side_by_side(*columns: int | Integers) -> Integers:
+    return np.column_stack(np.broadcast_arrays(*columns))
+
+
+def _named(names: Sequence[str], blocks: Sequence[Integers]) -> dict[str, Integers]:
+    return dict(zip(names, np.concatenate([np.empty((0, len(names)), np.int64), *blocks]).T, strict=True))
+
+
+def _granules(number: int, values: Integers, rows: Floats) -> list[Integers]:
+    """Also the coarser granules of the first conditions alone, each with the mean value of its rows."""
+    blocks = []
+    # An empty granule weighs next to nothing, and so has a mean too.
+    weights = rows + 1e-9
+    for depth in range(len(values).bit_length()):
+        weight = weights.reshape(-1, 2**depth).sum(axis=0)
+        total = (values * weights[:, None]).reshape(-1, 2**depth, values.shape[1]).sum(axis=0)
+        keys = _side_by_side(number, depth, np.arange(2**depth), np.rint(weight).astype(np.int64))
+        blocks.append(np.hstack([keys, np.rint(total / weight[:, None]).astype(np.int64)]))
+    return blocks
+
+
+def read(run: Run, fitted: Fitted, with_values: bool) -> Ensemble:
+    """Without values, the ensemble has no class."""
+
+    def listing(part: str, columns: Sequence[str], order: Sequence[str]) -> Query:
+        names, keys = list(map(Name, columns)), list(map(Name, order))
+        return query(step("engine/all", table=fitted.tables[part], columns=names, order=keys))
+
+    ids, attribute_ids, _, levels = fetch(run, listing("scales", _SCALE_COLUMNS, ("scale_id", "code")))
+    starts = np.flatnonzero(np.diff(ids, prepend=0))
+    scales = {
+        int(ids[start]): StoredScale(int(ids[start]), int(attribute_ids[start]), own)
+        for start, own in zip(starts, np.split(levels, starts)[1:], strict=True)
+    }
+    rows = run.rows(listing("conditions", ("granulation", "scale_id", "cut"), ("granulation", "place")))
+    conditions = [
+        [Condition(scales[s], cut) for _, s, cut in own] for _, own in groupby(rows, lambda row: row[0])
+    ]
+    ends = np.cumsum([1, *(2 ** len(own) for own in conditions)])
+    values = np.empty((ends[-1], 0), np.int64)
+    if with_values:
+        _, *by_class = fetch(
+            run, query(step("boosted/leaves", classes=fitted.target.classes), **fitted.tables)
+        )
+        values = np.column_stack(by_class).astype(np.int64)
+    prior, *leaves = np.split(values, ends[:-1])
+    return Ensemble(prior[0], [Granulation(*pair) for pair in zip(conditions, leaves, strict=True)])

@@ -1,0 +1,101 @@
+"""From training rows to a fitted model."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._engines import Run, embedded
+from sqlfce._methods.boosted import held_out, tables
+from sqlfce._methods.boosted.boosting import Booster
+from sqlfce._methods.boosted.ensemble import assemble
+from sqlfce._methods.boosted.packing import Packing
+from sqlfce._methods.boosted.sampling import Sample, draw
+from sqlfce._methods.boosted.scales import find_columns, sample_table
+from sqlfce._methods.boosted.settings import BAGS
+from sqlfce._methods.fitted import Fitted, tabulate
+from sqlfce._options import Recipe
+from sqlfce._reading import folded
+from sqlfce._sql import Table, query, step
+
+_ROWS_OF_AN_ABSENT_CLASS = 0.01
+
+
+def train(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
+    training = _with_whole_numbers_in_order(run, training, recipe)
+    with run.scratch():
+        sample = draw(run, training, recipe)
+        weights = np.maximum(
+            sample.class_weights, _ROWS_OF_AN_ABSENT_CLASS * min(filter(None, sample.class_weights))
+        )
+        prior = weights / weights.sum()
+        with _workshop(run, sample, recipe) as (local, dealt):
+            columns = find_columns(local, dealt, sample.attributes, prior, sample.row_count)
+            cells = sample_table(local, dealt, columns)
+            outcome = Booster(local, cells, columns, prior, sample.settings, recipe.seed).boost(sample.weight)
+            answering = step("boosted/fit/out_of_fold", classes=range(1, len(prior) + 1))
+            answers = query(answering, beliefs=outcome.beliefs, sample=cells)
+            figures = held_out.measure(local, answers, len(prior), sample.weight, outcome.log_loss)
+
+    attributes, ensemble = assemble(sample.attributes, prior, outcome.granulations)
+    run.progress("Tabulating", 0, 0)
+    fitted = tabulate(run, "boosted", training, attributes)
+    if recipe.no_evidence:
+        fitted = _without_rows(run, fitted)
+    shares = [g.weights for g in outcome.granulations if g.splits]
+    notes = {
+        "granulations": f"{len(ensemble.granulations):,}, from {outcome.rounds} rounds of {BAGS} bags",
+        "held out": str(figures),
+    }
+    if sample.row_count < training.row_count:
+        notes["conditions found on"] = f"a sample of {sample.row_count:,} rows"
+    return replace(fitted, derived=Packing(ensemble)).adding(
+        tables.write(run, fitted, ensemble, shares),
+        dict(sorted(notes.items())),
+        parameters={"evidence": not recipe.no_evidence},
+        facts={"held_out": asdict(figures)},
+    )
+
+
+def _with_whole_numbers_in_order(run: Run, training: TrainingSet, recipe: Recipe) -> TrainingSet:
+    """A column of a few whole numbers is categorical by default. Cuts serve as well, and keep its order."""
+    declared = set(map(folded, recipe.categorical))
+    ids = [
+        a.id
+        for a in training.attributes
+        if not a.is_numeric and a.value_type == "number" and folded(a.name) not in declared
+    ]
+    if not ids:
+        return training
+    attributes = [
+        replace(a, kind="numeric", category_count=0, categories=()) if a.id in ids else a
+        for a in training.attributes
+    ]
+    categories = run.save(
+        query(step("boosted/sample/without_numbers", ids=ids), categories=training.categories)
+    )
+    return replace(training, attributes=attributes, categories=categories)
+
+
+@contextmanager
+def _workshop(run: Run, sample: Sample, recipe: Recipe) -> Iterator[tuple[Run, Table]]:
+    """Where the rounds run, and the sample there. Their hundreds of statements do not suit a server."""
+    # On a local engine nothing has to leave, and a dry run lists every statement.
+    stays = run.transcript is not None if run.local else recipe.fit_locally is False
+    if stays:
+        yield run, run.save(sample.dealt)
+    else:
+        with embedded(like=run) as local:
+            yield local, local.load(run.stream(sample.dealt))
+
+
+def _without_rows(run: Run, fitted: Fitted) -> Fitted:
+    """Keeps the counts of each code, which drift needs, and no training row."""
+    counts = run.save(query(step("engine/all", table=fitted.tables["counts"])))
+    emptied = {
+        part: run.save(query(step("engine/all", table=fitted.tables[part], limit=0)))
+        for part in ("patterns", "members")
+    }
+    return fitted.adding({"counts": counts, **emptied})
