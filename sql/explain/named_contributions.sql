@@ -1,5 +1,8 @@
 -- row_contributions, source -> named_contributions: the same under the user's names, with values and bins.
 SELECT
+{% for column in kept %}
+    kept.{{ name(column.name) }},
+{% endfor %}
     c.row_number,
 {% if by_attribute %}
     attributes.name AS attribute,
@@ -13,6 +16,9 @@ SELECT
     {% for column in own if by_attribute %}c.{{ name(column) }}, {% endfor %}c.contribution
 FROM {{ ref("row_contributions") }} AS c
 JOIN {{ ref("classes") }} ON classes.class_id = c.class_id
+{% if kept %}
+JOIN {{ ref("source") }} AS kept ON kept.sqlfce_row = c.row_number
+{% endif %}
 {% if by_attribute %}
 {% set texts %}{% for cell in cells %}CAST(source.{{ name(cell.column.name) }} AS {{ TEXT }}){% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
 JOIN {{ ref("attributes") }} ON attributes.attribute_id = c.attribute_id

@@ -46,7 +46,7 @@ def added_columns(fitted: Fitted) -> dict[str, str]:
     return {"membership": "membership", **{f"m{c.id}": name for c, name in named}, **{d: d for d in _DETAILS}}
 
 
-def _query_steps(fitted: Fitted) -> list[Step]:
+def query_steps(fitted: Fitted) -> list[Step]:
     layout = fitted.layout
     return [
         step("score/queries", keep=True, layout=layout),
@@ -63,7 +63,7 @@ def scored_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
         return [codes, *answering, _scored(fitted, answering[-1])]
     deciding = [*method.memberships(fitted, scoring), *decision_steps(fitted.target.classes)]
     spreading = step("score/row_decisions")
-    return [*_query_steps(fitted), *deciding, spreading, _scored(fitted, spreading)]
+    return [*query_steps(fitted), *deciding, spreading, _scored(fitted, spreading)]
 
 
 def _scored(fitted: Fitted, answers: Step, carried: Sequence[str] = ()) -> Step:
@@ -114,7 +114,11 @@ def predictions(
 
 
 def contributions(
-    fitted: Fitted, scoring: Scoring, cells: Sequence[Cell], row: int | None = None
+    fitted: Fitted,
+    scoring: Scoring,
+    cells: Sequence[Cell],
+    row: int | None = None,
+    kept: Sequence[Column] = (),
 ) -> Pipeline:
     parts = method_named(fitted.method).contributions(fitted, scoring)
     spread = step("explain/row_contributions", attributes=fitted.attributes, by_attribute=parts.by_attribute)
@@ -125,22 +129,26 @@ def contributions(
         cells=cells,
         ids=[a.id for a in fitted.attributes],
         row=row,
+        kept=kept,
     )
-    return Pipeline([*_query_steps(fitted), *parts.steps, spread], present)
+    return Pipeline([*query_steps(fitted), *parts.steps, spread], present)
 
 
-def evidence(fitted: Fitted, scoring: Scoring, most: int | Sql = DEFAULT_EVIDENCE) -> Pipeline | None:
+def evidence(
+    fitted: Fitted, scoring: Scoring, most: int | Sql = DEFAULT_EVIDENCE, kept: Sequence[Column] = ()
+) -> Pipeline | None:
     found = method_named(fitted.method).evidence(fitted, scoring)
     if found is None:
         return None
     listed = {a.id: _as_csv_field(a.name) for a in fitted.attributes}
     steps = [
-        *_query_steps(fitted),
+        *query_steps(fitted),
         *found.steps,
         step("explain/witnesses", keep=True, most=most),
         step("explain/row_evidence", attributes=fitted.attributes, listed=listed),
     ]
-    return Pipeline(steps, step("explain/named_evidence", own=found.columns, most=most), found.bytes_a_query)
+    present = step("explain/named_evidence", own=found.columns, most=most, kept=kept)
+    return Pipeline(steps, present, found.bytes_a_query)
 
 
 def no_evidence(fitted: Fitted) -> str:

@@ -8,6 +8,7 @@ from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
 from sqlfce._scoring import pipelines
 from sqlfce._scoring.batches import Batches, Input
+from sqlfce._scoring.offered import ROUTINES, Caller
 from sqlfce._sql import Query, Table, query, step
 
 _BYTES_AN_EXPLAINED_ROW = 300
@@ -61,17 +62,38 @@ def _kept_columns(fitted: Fitted, given: Input, keep: Sequence[str] | None, pref
     return kept
 
 
+def _kept_in_explanation(
+    fitted: Fitted, given: Input, keep: Sequence[str], part: str, scoring: Scoring
+) -> list[Column]:
+    kept = list(dict.fromkeys(given.source.column(name, "--keep") for name in keep))
+    if kept:
+        suffix = "explain" if part == "contributions" else part
+        routine = next(routine for routine in ROUTINES if routine.suffix == suffix)
+        _, added = routine.plan(fitted, Caller(scoring, given.cells))
+        if clashes := [column.name for column in kept if column.name.casefold() in added]:
+            raise Error(f"--keep names {listing(clashes)}, which explain adds itself; rename it in a query")
+    return kept
+
+
 def explain(
-    run: Run, fitted: Fitted, given: Input, row: int | None, part: str, most: int, plan: str
+    run: Run,
+    fitted: Fitted,
+    given: Input,
+    row: int | None,
+    part: str,
+    most: int,
+    plan: str,
+    keep: Sequence[str] | None = None,
 ) -> Query:
+    kept = _kept_in_explanation(fitted, given, keep or (), part, Scoring(run.dialect, plan))
     batches = batches_for(run, fitted, given, row, plan)
     if part == "contributions":
-        pipeline = pipelines.contributions(fitted, batches.scoring, given.cells, row)
+        pipeline = pipelines.contributions(fitted, batches.scoring, given.cells, row, kept)
         rows_out = len(fitted.attributes) * len(fitted.target.classes)
         return result_of(
             fitted, given, pipeline, batches.answer(pipeline.answer, rows_out * _BYTES_AN_EXPLAINED_ROW)
         )
-    found = pipelines.evidence(fitted, batches.scoring, most)
+    found = pipelines.evidence(fitted, batches.scoring, most, kept)
     if found is None:
         raise Error(pipelines.no_evidence(fitted))
     listed_bytes = min(most, fitted.row_count) * _BYTES_AN_EXPLAINED_ROW

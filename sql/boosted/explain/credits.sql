@@ -1,4 +1,4 @@
--- query_granules, effects -> credits: the effects of a row's answers, summed for the attribute that each asks about.
+-- query_granules, changes -> credits: the changes of a row's answers, summed for the attribute that each asks about.
 SELECT query_id, attribute_id{% for c in classes %}, CAST(sum(e{{ c.id }}) AS BIGINT) AS e{{ c.id }}{% endfor %}
 
 FROM (
@@ -6,5 +6,5 @@ FROM (
     FROM {{ ref("query_granules") }}
     JOIN {{ ref("conditions") }} ON conditions.granulation = query_granules.granulation
 ) AS paths
-JOIN {{ ref("effects") }} USING (granulation, depth, granule)
+JOIN {{ ref("changes") }} USING (granulation, depth, granule)
 GROUP BY query_id, attribute_id

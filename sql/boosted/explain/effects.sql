@@ -1,10 +1,7 @@
--- granules, conditions -> effects: what each answer changes of the mean value, given the answers before it.
-SELECT child.granulation, child.depth, child.granule, conditions.attribute_id, child.row_count
-{%- for c in classes %},
-    child.value_{{ c.id }} - parent.value_{{ c.id }} AS e{{ c.id }}
-{%- endfor %}
-
-FROM {{ ref("granules") }} AS child
-JOIN {{ ref("granules") }} AS parent ON parent.granulation = child.granulation AND parent.depth = child.depth - 1
-    AND parent.granule = child.granule & ((1 << CAST(greatest(child.depth - 1, 0) AS INTEGER)) - 1)
-JOIN {{ ref("conditions") }} ON conditions.granulation = child.granulation AND conditions.place = child.depth
+{% from "encode/_columns.sql" import columns %}
+-- credits -> effects: what each attribute adds to each class's score, against the average row.
+SELECT query_id, attribute_id, class_id, credit / {{ unit | float }} AS effect
+FROM (
+    SELECT query_id, attribute_id, {{ unpivot(classes | map(attribute="id") | list, columns(classes, "e"), "class_id", "credit") }}
+    FROM {{ ref("credits") }}
+) AS long_form

@@ -39,6 +39,9 @@ class Boosted(Method):
     def contributions(self, fitted: Fitted, scoring: Scoring) -> Explanation:
         return Explanation(steps.contribution_steps(fitted, scoring), {"baseline": float, "score": float})
 
+    def effects(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
+        return steps.effect_steps(fitted, scoring)
+
     def evidence(self, fitted: Fitted, scoring: Scoring) -> Explanation | None:
         if not fitted.parameters.get("evidence", True):
             return None
@@ -55,7 +58,7 @@ class Boosted(Method):
     def importance(self, run: Run, fitted: Fitted) -> dict[int, float]:
         classes = fitted.target.classes
         summing = (
-            step("boosted/explain/effects", classes=classes),
+            step("boosted/explain/changes", classes=classes),
             step("boosted/explain/importance", classes=classes),
         )
         return dict(run.rows(query(*summing, **fitted.tables)))

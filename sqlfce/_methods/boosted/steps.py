@@ -66,7 +66,7 @@ def row_steps(fitted: Fitted) -> list[Step]:
     packing, classes = packing_of(fitted), fitted.target.classes
     totals, lanes = packing.sums
     return [
-        *_word_steps(packing, "row_codes"),
+        *_word_steps(packing, "row_codes", "row_"),
         step("boosted/score/totals", totals=totals),
         step("boosted/score/scores", lanes=lanes),
         step("boosted/score/odds", classes=classes, unit=UNIT),
@@ -84,12 +84,20 @@ def membership_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
     ]
 
 
-def contribution_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
+def effect_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
     classes = fitted.target.classes
     return [
         *_granule_steps(fitted, scoring),
-        step("boosted/explain/effects", keep=True, classes=classes),
+        step("boosted/explain/changes", keep=True, classes=classes),
         step("boosted/explain/credits", classes=classes),
+        step("boosted/explain/effects", named="score_effects", classes=classes, unit=UNIT),
+    ]
+
+
+def contribution_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
+    classes = fitted.target.classes
+    return [
+        *effect_steps(fitted, scoring),
         step("boosted/explain/baselines", classes=classes),
         step("boosted/explain/contributions", classes=classes, unit=UNIT),
     ]

@@ -1,0 +1,10 @@
+-- granules, conditions -> changes: what each answer changes of the mean value, given the answers before it.
+SELECT child.granulation, child.depth, child.granule, conditions.attribute_id, child.row_count
+{%- for c in classes %},
+    child.value_{{ c.id }} - parent.value_{{ c.id }} AS e{{ c.id }}
+{%- endfor %}
+
+FROM {{ ref("granules") }} AS child
+JOIN {{ ref("granules") }} AS parent ON parent.granulation = child.granulation AND parent.depth = child.depth - 1
+    AND parent.granule = child.granule & ((1 << CAST(greatest(child.depth - 1, 0) AS INTEGER)) - 1)
+JOIN {{ ref("conditions") }} ON conditions.granulation = child.granulation AND conditions.place = child.depth
