@@ -17,6 +17,7 @@ from sqlfce._sql.folding import folded
 from sqlfce._sql.query import Part, statement
 
 if TYPE_CHECKING:
+    import numpy.typing
     import pyarrow
 
     from sqlfce._engines.connection import Connection
@@ -226,7 +227,6 @@ class Run(ABC):
         return self.connection.fetch(sql)
 
     def arrow(self, source: Query) -> "pyarrow.Table":
-        """Grouped sums, for numpy."""
         sql = self.select(source)
         self._catch_up(sql)
         return self._arrow(sql)
@@ -350,6 +350,10 @@ class LocalRun(Run):
     @abstractmethod
     def register(self, data: object) -> Table:
         """A scratch view of an Arrow object or a data frame."""
+
+    @abstractmethod
+    def arrays(self, source: Query) -> "list[numpy.typing.NDArray[Any]]":
+        """The columns of a result without NULLs, such as grouped sums."""
 
     @property
     def local(self) -> "LocalRun":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
@@ -13,6 +13,7 @@ from sqlfce._engines.run import LocalRun
 from sqlfce._sql import Sql, Table, query, step
 
 if TYPE_CHECKING:
+    import numpy.typing
     import pyarrow
 
     from sqlfce._engines.duckdb.connection import DuckDBConnection
@@ -84,6 +85,14 @@ class DuckDBRun(LocalRun):
     def _arrow(self, sql: str) -> "pyarrow.Table":
         # Not by way of a stream, which would turn DuckDB's errors into Arrow's.
         return self.connection.call(lambda: self.connection.native.sql(sql).to_arrow_table())
+
+    def arrays(self, source: Query) -> "list[numpy.typing.NDArray[Any]]":
+        sql = self.select(source)
+        self._catch_up(sql)
+        columns: dict[str, Any] = self.connection.call(
+            lambda: self.connection.native.execute(sql).fetchnumpy()
+        )
+        return list(columns.values())
 
     def _stream(self, sql: str) -> "pyarrow.RecordBatchReader":
         import pyarrow
