@@ -9,6 +9,7 @@ from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._methods.drawings import Drawings
+from sqlfce._methods.effects import value_effect_steps
 from sqlfce._methods.fitted import Fitted, information
 from sqlfce._methods.folds import Folds
 from sqlfce._methods.walkthrough import OneRow, contributions_section, evidence_sections
@@ -70,6 +71,13 @@ class Method(ABC):
     @abstractmethod
     def contributions(self, fitted: Fitted, scoring: Scoring) -> Explanation:
         """Ends in `contributions` (query_id, class_id, contribution, own columns, perhaps attribute_id)."""
+
+    def effects(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
+        """The last step gives (query_id, attribute_id, class_id, effect): signed, against the average row.
+
+        The steps may read `query_values` (query_id, attribute_id, code), and repeat those of `memberships`.
+        """
+        return value_effect_steps()
 
     def evidence(self, fitted: Fitted, scoring: Scoring) -> Explanation | None:
         """Ends in `evidence` (query_id, pattern_id, jdcn, support, own columns), if training rows decide."""
