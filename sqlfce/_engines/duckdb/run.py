@@ -10,7 +10,7 @@ import duckdb
 
 from sqlfce._engines.columns import Column, Family
 from sqlfce._engines.run import LocalRun
-from sqlfce._sql import Sql, Table, query, step
+from sqlfce._sql import Query, Sql, Table, query, step
 
 if TYPE_CHECKING:
     import numpy.typing
