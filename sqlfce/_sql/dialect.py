@@ -74,6 +74,7 @@ class Dialect:
         # Ends a step whose columns are read many times, for a planner that would repeat their formulas.
         "COMPUTED_ONCE": "",
         "EXCLUDE": "EXCLUDE",
+        "as_decimal": "{0}",  # a value of the family "decimal", in a type that arithmetic takes
         "has_fraction": "({0} <> floor({0}))",
         "trim_spaces": "trim({0})",  # all of OUTER_SPACES
         # Every engine defines these too:
