@@ -16,7 +16,7 @@ CASE WHEN lower({{ text }}) IN ('true', 't', 'yes') THEN 1 WHEN lower({{ text }}
 {%- endif %}
 {% endmacro %}
 
-{% macro missing_words() %}'', 'na', 'n/a', 'nan', 'null', '?'{% endmacro %}
+{% macro missing_words() %}{{ ["", "na", "n/a", "nan", "null", "?", "#n/a", "<na>", "\\n"] }}{% endmacro %}
 
 {% macro unreadable(column, value_type) %}
 {{ parsed(column, value_type) }} IS NULL AND lower({{ as_text(column) }}) NOT IN ({{ missing_words() }})

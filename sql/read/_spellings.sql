@@ -1,20 +1,15 @@
+{% from "encode/_cell.sql" import missing_words %}
 {# How the text of a cell becomes a value. Shared by forms.sql, which counts spellings, and typed.sql,
    which converts them. Files are always read by DuckDB, so this folder speaks its dialect. #}
 
 {% macro trimmed(cell) %}trim(replace({{ cell }}, chr(9), ' ')){% endmacro %}
 
-{% macro is_missing_word(cell) -%}
-lower({{ cell }}) IN ('na', 'n/a', 'nan', 'null', '?', '#n/a', '<na>', '\n')
-{%- endmacro %}
+{% macro is_missing_word(cell) %}lower({{ cell }}) IN ({{ missing_words() }}){% endmacro %}
 
 {# translate() deletes the characters that have no partner: spaces and marks between thousands. #}
-{% macro number(cell, mark, type) -%}
-TRY_CAST(translate({{ cell }}, {{ mark ~ "\u2212" ~ ("," if mark == "." else ".") ~ " \u00a0\u202f\u2009'\u2019" }}, '.-') AS {{ type }})
-{%- endmacro %}
+{% macro number(cell, mark, type) %}TRY_CAST(translate({{ cell }}, {{ mark ~ "\u2212" ~ ("," if mark == "." else ".") ~ " \u00a0\u202f\u2009'\u2019" }}, '.-') AS {{ type }}){% endmacro %}
 
-{% macro clock(cell) -%}
-CAST(try_strptime(replace({{ cell }}, ' ', ''), ['%H:%M:%S', '%H:%M', '%H:%M:%S.%n', '%I:%M:%S%p', '%I:%M%p']) AS TIME)
-{%- endmacro %}
+{% macro clock(cell) %}CAST(try_strptime(replace({{ cell }}, ' ', ''), ['%H:%M:%S', '%H:%M', '%H:%M:%S.%n', '%I:%M:%S%p', '%I:%M%p']) AS TIME){% endmacro %}
 
 {% macro formatted(cell, date_format) -%}
 {% set read %}try_strptime({{ cell }}, {{ date_format }}){% endset %}

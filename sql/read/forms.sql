@@ -1,4 +1,5 @@
 {% from "read/_spellings.sql" import is_missing_word, clock, formatted, moment %}
+-- filled_cells -> forms: each cell with the form in which it is spelled. Common forms come first.
 {% set cell = "cell" | safe %}
 {% set sign = "[-+\u2212]?" %}
 {% set gap = "[ \u00a0\u202f\u2009'\u2019]" %}
@@ -6,7 +7,6 @@
 {% set leading = sign ~ "[1-9]\\d{0,2}" %}
 {% set time_of_day = "([T, ]+\\d\\d?:\\d\\d[\\d:.]* ?([AaPp][Mm]|Z|UTC|[-+][\\d:]+)?)?" %}
 {% macro spelled(pattern) %}regexp_full_match(cell, {{ pattern }}){% endmacro %}
--- In: filled_cells. Out: each cell with the form in which it is spelled. Common forms come first.
 SELECT *, CASE
     WHEN cell IN ('0', '1') THEN 'bit'
 {% if date_format %}

@@ -1,5 +1,3 @@
--- The records of a JSON array or of a JSON Lines file, unparsed.
-SELECT json AS record FROM read_json_objects(
-    {{ path }}, format = {{ layout }}, maximum_object_size = {{ line_bytes }},
-    compression = 'uncompressed', hive_partitioning = false
-)
+-- A JSON file -> json_records: the values of its array, or those that follow one another, unparsed.
+SELECT json AS record FROM read_json_objects({{ file.pattern }}, format = {{ "array" if is_array else "unstructured" }},
+    maximum_object_size = {{ longest }}, compression = 'uncompressed', hive_partitioning = false)

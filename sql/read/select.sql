@@ -1,4 +1,2 @@
--- The user's own SELECT.
-SELECT * FROM (
-{{ select }}
-) AS given
+-- The user's own SELECT -> selected: its rows.
+SELECT * FROM ({{ select }}) AS given

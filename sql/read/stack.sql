@@ -1,24 +1,11 @@
--- Several tables, one below the other, with their columns lined up. A column comes from the table, or
--- from the names of the folders that its files lie in.
-{% for table, origins in parts %}
-SELECT
-    {% for origin in origins %}
-        {% if origin.cell and origin.widen %}
-    -- Through text, so that the 32-bit 0.7 stays 0.7.
-    CAST(CAST({{ origin.cell }} AS TEXT) AS DOUBLE)
-        {%- elif origin.cell %}
-    {{ origin.cell }}
-        {%- elif origin.by_file | length > 1 %}
-    CAST([{{ origin.by_file }}] AS TEXT[])[sqlfce_file]
-        {%- elif origin.by_file %}
-    CAST({{ origin.by_file }} AS TEXT)
-        {%- else %}
-    NULL
-        {%- endif %} AS {{ cells[loop.index0] }}{% if not loop.last %},{% endif %}
-
+-- Several tables -> stack: one below the other, with their columns lined up. A column comes from the table, or
+-- from the names of the folders that its files lie in. A 32-bit 0.7 is widened through text, to stay 0.7.
+{% for grid, own in parts %}
+{% if not loop.first %}UNION ALL BY NAME {% endif %}SELECT
+    {% for key, field in own.items() %}
+    {% if field.by_file %}CAST([{{ field.by_file }}] AS TEXT[])[{{ name("sqlfce_file") if field.by_file | length > 1 else 1 }}]
+    {%- elif "float" in field.stored and fields[key].stored != field.stored %}CAST(CAST({{ field.cell }} AS TEXT) AS DOUBLE)
+    {%- else %}{{ field.cell }}{% endif %} AS {{ fields[key].cell }},
     {% endfor %}
-FROM {{ table }}
-    {% if not loop.last %}
-UNION ALL
-    {% endif %}
+FROM {{ grid.table }}
 {% endfor %}

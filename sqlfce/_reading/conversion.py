@@ -1,90 +1,80 @@
-"""Turns a grid of text into a table of typed columns."""
+"""Turns a grid into a table of typed columns under the user's names."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import duckdb
-
-from sqlfce._engines import Run
-from sqlfce._errors import Error, warn
-from sqlfce._reading.census import Census
+from sqlfce._engines import Column, Run
+from sqlfce._errors import Error
 from sqlfce._reading.grid import Field, Grid
-from sqlfce._reading.readings import NEARLY_ALL, TEXT, Judge, Reading, words_in
+from sqlfce._reading.inference import NEARLY_ALL, TEXT, Conversion, TypeInference, words_in
 from sqlfce._reading.request import Request
-from sqlfce._sql import Name, Query, Table, query, step
+from sqlfce._sql import Query, Table, query, step
 
 # Up to this many rows, looking at every cell first is quicker than planning a check of each.
 FEW_ROWS = 2000
 _SAMPLE_CELLS = 5000
-# Enough of a large file that a column of words in it cannot turn out to be nearly all numbers.
-_SAMPLE_SHARE = 1.25 * (1 - NEARLY_ALL)
-_MISFIT = "a cell does not fit the type guessed from the first rows"
+_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE)
 
 
-def typed_table(run: Run, grid: Grid, request: Request) -> Table:
-    fields = [field for field in grid.fields if not field.nested and request.expected(field.name) != "text"]
-    if fields and grid.about_rows > FEW_ROWS and (table := _in_one_pass(run, grid, fields, request)):
+def with_nulls(run: Run, table: Table, columns: Sequence[Column], request: Request) -> Table:
+    if not (words := request.options["null"]):
         return table
-    return run.save(typed(grid, readings_of(run, grid, fields, request), request))
+    numbers = [float(word) for word in words if _NUMBER.fullmatch(word)]
+    return run.view(query(step("read/nulls", table=table, columns=columns, words=words, numbers=numbers)))
 
 
-def readings_of(run: Run, grid: Grid, fields: Sequence[Field], request: Request) -> dict[Field, Reading]:
-    """Decided on every row."""
-    census = Census(run, grid, request.options.date_format)
-    judge = Judge(census, census.tallies(fields), request)
-    readings = {field: judge.reading(field) for field in fields}
-    if judge.warnings:
-        # One stray row, such as units below the header, would otherwise give a warning for every column.
-        others = len(judge.warnings) - 1
-        warn(judge.warnings[0] + (f" (likewise in {others} more of the columns)" if others else ""))
-    return readings
+def from_text(run: Run, grid: Grid, request: Request) -> Table:
+    """For CSV, Excel and JSON, whose cells are all text so far."""
+    cells = [Column(f.cell.text, "other" if "other" in f.stored else "unknown") for f in grid.fields]
+    grid = replace(grid, table=with_nulls(run, grid.table, cells, request))
+    fields = [f for f in grid.fields if "other" not in f.stored and request.expected(f.name) != "text"]
+    if fields and grid.about_rows > FEW_ROWS and (loaded := _in_one_pass(run, grid, fields, request)):
+        return run.view(_typed(loaded, {}, request))
+    return run.save(_typed(grid, TypeInference(run, grid, fields, request).conversions(), request))
 
 
-def typed(grid: Grid, readings: Mapping[Field, Reading], request: Request, guessed: bool = False) -> Query:
-    columns = [(field, readings.get(field, TEXT)) for field in grid.fields]
-    date_format = request.options.date_format
-    return query(
-        step(
-            "read/typed",
-            table=grid.table,
-            columns=columns,
-            date_format=date_format,
-            guessed=guessed,
-            misfit=_MISFIT,
-        )
-    )
+def from_stored(run: Run, grid: Grid, request: Request) -> Table:
+    """For formats with types. Partitions, and text beside another type, are typed as any text would be."""
+    fields = [field for field in grid.fields if request.expected(field.name) != "text"]
+    mixed = [field for field in fields if field.stored - {"folder"} > {"text"}]
+    conversions = TypeInference(run, grid, mixed, request).conversions()
+    if keys := [f for f in fields if f.stored == {"folder"}]:
+        # On a table with a row for each file, so that no file is read for it.
+        rows = list(zip(*(field.by_file for field in keys), strict=True))
+        table = run.constants("partitions", {field.cell.text: str for field in keys}, rows)
+        folders = Grid(table, keys, grid.files, grid.label, lambda row: grid.files[row - 1].label)
+        conversions |= TypeInference(run, folders, keys, request).conversions()
+    table = run.view(_typed(grid, conversions, request))
+    return with_nulls(run, table, run.columns(table), request)
 
 
-def _in_one_pass(run: Run, grid: Grid, fields: Sequence[Field], request: Request) -> Table | None:
-    """Guess the types from the first rows and check each cell on the way in; None if that does not work.
+def _typed(grid: Grid, conversions: Mapping[Field, Conversion], request: Request) -> Query:
+    columns = [(field, conversions.get(field, TEXT)) for field in grid.fields]
+    return query(step("read/typed", table=grid.table, columns=columns, options=request.options))
 
-    The values are those that looking at every row first would give.
-    """
-    if request.options.date_format:
-        return None
-    census = Census(run, grid, None, limit=max(min(_SAMPLE_CELLS // len(fields), FEW_ROWS // 2), 100))
-    judge = Judge(census, census.tallies(fields), request)
+
+def _in_one_pass(run: Run, grid: Grid, fields: Sequence[Field], request: Request) -> Grid | None:
+    """Infers the types from the first rows and checks each cell on the way in, so that a large file is
+    read once. None if the first rows are not like the rest."""
+    limit = max(min(_SAMPLE_CELLS // len(fields), FEW_ROWS // 2), 100)
+    inference = TypeInference(run, grid, fields, request, limit)
     try:
-        readings = {field: judge.reading(field) for field in fields}
+        guesses = inference.conversions()
     except Error:
         return None
-    if not all(judge.can_check(field, reading) for field, reading in readings.items()):
+    if "date_format" in request.options or not all(inference.can_check(*guess) for guess in guesses.items()):
         return None
-    try:
-        table = run.save(typed(grid, readings, request, guessed=True))
-        rows = run.count(table)
-    except duckdb.InvalidInputException as error:
-        if _MISFIT in str(error):
-            return None
-        raise
-    texts = [field for field in fields if readings[field] is TEXT and request.discovers(field.name)]
-    loaded = [replace(field, cell=Name(field.name)) for field in texts]
-    _look_for_strays(run, replace(grid, table=table, fields=loaded), rows, request)
-    return table
-
-
-def _look_for_strays(run: Run, grid: Grid, rows: int, request: Request) -> None:
-    """Words in the first rows make a column text, but may be strays among the numbers that follow."""
-    sample = Census(run, grid, None, limit=int(_SAMPLE_SHARE * rows) + 1).tallies(grid.fields)
-    unsettled = [field for field in grid.fields if words_in(sample[field]) <= (1 - NEARLY_ALL) * rows]
-    readings_of(run, grid, unsettled, request)
+    # A column that starts out empty is checked to stay so.
+    checked = {f: to for f, to in guesses.items() if to is not TEXT or not inference.tallies[f].cells}
+    loaded = replace(grid, table=run.save(query(step("read/checked", grid=grid, checked=checked))))
+    ((rows, misfits),) = run.rows(query(step("read/misfits", table=loaded.table)))
+    if misfits:
+        run.discard(loaded.table)
+        return None
+    # Words in the first rows make a column text, but may be strays among the numbers that follow.
+    texts = [field for field in fields if field not in checked and request.discovers(field.name)]
+    sample = TypeInference(run, loaded, texts, request, int(1.25 * (1 - NEARLY_ALL) * rows) + 1).tallies
+    unsettled = [field for field in texts if words_in(sample[field]) <= (1 - NEARLY_ALL) * rows]
+    TypeInference(run, loaded, unsettled, request).conversions()
+    return loaded

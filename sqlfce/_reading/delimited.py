@@ -1,196 +1,175 @@
-"""CSV and its relatives, as a grid of text."""
+"""CSV and its relatives, as a grid of text.
 
-import glob
+The engine loads the rows. Python's `csv` looks at the top of the file, and names a row's line in a message.
+"""
+
+import csv
+import functools
 import itertools
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._reading.files import File, reported, scratch_file
 from sqlfce._reading.grid import Grid
-from sqlfce._reading.header import HEAD_LINES, Header, extent, find_header, header_fields, numbers_in
-from sqlfce._reading.lines import Record, lines, not_utf8, records
+from sqlfce._reading.header import HEAD_LINES, Header, Record, extent, find_header, header_fields, numbers_in
 from sqlfce._reading.request import Request
 from sqlfce._sql import Ref, query, step
 
+MAX_LINE_BYTES = 16 * 2**20
 _DELIMITERS = ",;\t|"
-# DuckDB holds several buffers of twice this size. A longer line sends the file to the careful reader.
-_USUAL_LINE_BYTES = 2**20
+_USUAL_BYTES = 2**20  # the engine holds several buffers of twice the longest line that it allows
+_RAGGED = "add missing cells, quote a value that holds the delimiter, or give --delimiter or --skip"
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
 
 
-@dataclass(frozen=True)
-class _Layout:
+def lines(file: File) -> Iterator[tuple[int, str]]:
+    with reported(file.label), file.path.open(encoding="utf-8-sig", newline="") as text:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_BYTES + 3), ""), 1):
+            if len(line.rstrip("\r\n")) > MAX_LINE_BYTES:
+                raise Error(f"{file.label}, line {number} is longer than the limit of 16 MB; use Parquet")
+            yield number, line
+
+
+def records(numbered_lines: Iterable[tuple[int, str]], delimiter: str) -> Iterator[Record]:
+    """The rows that are not blank."""
+    # People pad quoted cells with spaces. `csv` skips only those before a cell, and before any cell.
+    other = f"[^{re.escape(delimiter)}]"
+    padded = re.compile(rf'(?<!{other}) *+("(?:[^"]++|"")*+(?:"|\Z)) *')
+    taken: list[int] = []  # the lines of the row at hand
+
+    def unpadded() -> Iterator[str]:
+        for number, line in numbered_lines:
+            if delimiter != " " and (' "' in line or '" ' in line):
+                line = padded.sub(r"\1", '"' + line)[1:] if taken else padded.sub(r"\1", line)
+            taken.append(number)
+            yield line
+
+    reader = csv.reader(unpadded(), delimiter=delimiter, strict=True)
+    while True:
+        try:
+            if (cells := next(reader, None)) is None:
+                return
+            record = Record(taken[0], cells)
+        except csv.Error as error:
+            record = Record(taken[0], [], f"has an open or stray quote ({error}); close it or double it")
+        taken.clear()
+        yield from [record] * record.filled
+
+
+class _Layout(NamedTuple):
     file: File
     delimiter: str
     header: Header
     has_header: bool
 
-    def rows(self) -> Iterator[Record]:
-        below = itertools.islice(lines(self.file), self.header.record.line - 1, None)
-        found = itertools.islice(records(below, self.delimiter), int(self.has_header), None)
-        return (record for record in found if not record.blank)
-
-    def locate(self, row: int) -> str:
-        record = next(itertools.islice(self.rows(), row - 1, None), None)
-        return f"line {record.line}" if record else f"row {row}"
-
     def fits(self, record: Record) -> bool:
         """Only empty cells may be added or left out, and only where the header has no names."""
         cells, names = record.cells, self.header.record.cells
-        if record.fault or len(cells) == len(names):
-            return not record.fault
-        return extent(names) <= len(cells) and extent(cells) <= len(names)
+        return len(cells) == len(names) or (extent(names) <= len(cells) and extent(cells) <= len(names))
 
-    def refusal(self, record: Record) -> Error:
-        place = f"{self.file.label}, line {record.line}"
-        if record.fault:
-            return Error(f"{place} {record.fault}")
-        found, wanted = len(record.cells), len(self.header.record.cells)
-        cells = "1 cell" if found == 1 else f"{found} cells"
-        fix = (
-            "add the missing ones"
-            if found < wanted
-            else f"put quotes around a value that holds {self.delimiter!r}"
-        )
-        return Error(
-            f"{place} has {cells} where line {self.header.record.line} has {wanted}; "
-            f"{fix}, or give --delimiter or --skip if the file is laid out otherwise"
-        )
+    def merit(self) -> tuple[int, ...]:
+        top, fitting = self.header.record, [row for row in self.header.body if self.fits(row)]
+        numbers = sum(numbers_in(row.cells) for row in fitting[:5])
+        return self.header.hits, not top.fault, len(top.cells) > 1, len(fitting), numbers, len(top.cells)
 
+    def rows(self) -> Iterator[Record]:
+        top = self.header.record
+        for row in records(itertools.islice(lines(self.file), top.line - 1, None), self.delimiter):
+            if row.fault:
+                raise Error(f"{self.file.label}, line {row.line} {row.fault}")
+            if not self.fits(row):
+                counts = f"{len(row.cells)} cells where line {top.line} has {len(top.cells)}"
+                raise Error(f"{self.file.label}, line {row.line} has {counts}; {_RAGGED}")
+            if row.line > top.line or not self.has_header:
+                yield row
 
-def csv_grid(run: Run, file: File, request: Request, careful: bool) -> Grid:
-    """With `careful`, every row is checked first: slower, but it names faults and forgives untidiness."""
-    head = _head(file, request.options.skip or 0)
-    layout = _layout(file, head, request)
-    header = layout.header.record
-    if header.fault:
-        raise layout.refusal(header)
-    if "".join(header.cells).count("\0") > 1:
-        raise not_utf8(file, header.line)
-    fields = header_fields(layout.header, f"{file.label}, line {header.line}", request)
-    cells = [field.cell for field in fields]
-    # Files joined end to end repeat their header, which in training would pass for a class of its own.
-    in_training = layout.header.hits and request.categorical and not numbers_in(header.cells)
-    unrepeatable = header.cells if in_training else None
-    if careful or not _is_regular(layout, head):
-        reading = _tidy_copy(run, layout, unrepeatable)
-        unrepeatable = None
-    else:
-        reading = {
-            "path": file.pattern,
-            "delimiter": layout.delimiter,
-            "skip": header.line - 1,
-            "header": layout.has_header,
-            "line_bytes": _USUAL_LINE_BYTES,
-            "tidied": False,
-        }
-    rows = query(
-        step("read/csv", cells=cells, **reading),
-        step("read/filled_rows", table=Ref("csv"), cells=cells, header=unrepeatable),
-    )
-    about_rows = file.path.stat().st_size * len(head) // sum(len(line) for _, line in head)
-    return Grid(run.view(rows), fields, file.label, layout.locate, about_rows, layout.delimiter)
+    def locate(self, row: int) -> str:
+        return f"line {next(itertools.islice(self.rows(), row - 1, None)).line}"
+
+    def fault(self, message: str) -> Error | None:
+        """The engine counts rows, not lines, so a row that it refuses is looked up. `rows` may raise."""
+        rows = self.rows() if self.file.path.name in message or "repeats the header" in message else ()
+        lines = [row.line for row in rows if row.cells == self.header.record.cells and self.header.hits]
+        fix = "remove it, or give the files that were joined as a glob"
+        return Error(f"{self.file.label}, line {lines[0]} repeats the header; {fix}") if lines else None
 
 
-def _head(file: File, skip: int) -> list[tuple[int, str]]:
-    head, size = [], 0
+def csv_grid(run: Run, file: File, request: Request) -> Grid:
+    skip = request.options.get("skip") or 0
     below = itertools.dropwhile(lambda line: line[0] <= skip or not line[1].strip(), lines(file))
-    for number, line in itertools.islice(below, HEAD_LINES):
-        head.append((number, line))
-        size += len(line)
-        if size > 2**17 and len(head) >= 10:
-            break
-    return head
+    head = list(itertools.islice(below, HEAD_LINES))
+    line_size = sum(len(line) for _, line in head) / len(head) if head else 1
+    layout = _layout(file, head[: max(int(2**17 / line_size) + 1, 10)], request)
+    if (top := layout.header.record).fault:
+        raise Error(f"{file.label}, line {top.line} {top.fault}")
+    fields = header_fields(layout.header, f"{file.label}, line {top.line}", request)
+    tidy = _is_tidy(layout, dict(head)[top.line])
+    loaded, longest = (file, _USUAL_BYTES) if tidy else _tidy_copy(run, layout)
+    loading = step("read/csv", file=loaded, fields=fields, longest=longest, layout=layout, is_copy=not tidy)
+    # Files joined end to end repeat their header, which in training would pass for a class of its own.
+    once = layout.header.hits and request.categorical and not numbers_in(top.cells)
+    header = [cell or None for cell in top.cells] if once else None
+    table = run.view(query(loading, step("read/filled_rows", table=Ref("csv"), fields=fields, header=header)))
+    run.explain_failures(layout.fault)
+    about_rows = int(file.path.stat().st_size / line_size)
+    return Grid(table, fields, [file], file.label, layout.locate, about_rows, layout.delimiter)
 
 
-def _layout(file: File, head: Sequence[tuple[int, str]], request: Request) -> _Layout:
-    given = request.options.delimiter
-    present = [mark for mark in _DELIMITERS if any(mark in line for _, line in head)]
+def _layout(file: File, head: list[tuple[int, str]], request: Request) -> _Layout:
+    """The delimiter is the one under which the header is most convincing."""
+    text, has_header = "".join(line for _, line in head), not request.options.get("no_header")
     # A delimiter that is absent stands for a file of one column, such as 1,5 below the header x.
-    absent = [mark for mark in _DELIMITERS if mark not in present][:1]
-    layouts = [
-        _Layout(file, mark, header, not request.options.no_header)
-        for mark in ([given] if given else present + absent)
-        if (header := find_header(list(records(head, mark)), request))
-    ]
-    if not layouts or not any(re.search(r'[^\s,;|"]', line) for _, line in head):
-        after = f" below the {request.options.skip} lines of --skip" if request.options.skip else ""
-        raise Error(f"{file.label} is empty{after}; check the step that wrote it")
-    ranked = sorted(((_merit(layout), layout) for layout in layouts), key=lambda pair: pair[0], reverse=True)
-    tied = [layout for merit, layout in ranked if merit == ranked[0][0]]
-    if len(tied) > 1 and tied[0].header.record.cells != tied[1].header.record.cells:
-        raise Error(
-            f"{file.label} splits into columns at {tied[0].delimiter!r} as well as at {tied[1].delimiter!r}; "
-            "give --delimiter"
-        )
-    return tied[0]
+    marks = [mark for mark in _DELIMITERS if mark in text] + [m for m in _DELIMITERS if m not in text][:1]
+    splits = {mark: list(records(head, mark)) for mark in request.options.get("delimiter") or marks}
+    found = [_Layout(file, m, find_header(rows, request), has_header) for m, rows in splits.items() if rows]
+    if not found or not re.search(r'[^\s,;|"]', text):
+        raise Error(f"{file.label} is empty; check the step that wrote it, and any --skip")
+    best, *others = sorted(found, key=_Layout.merit, reverse=True)
+    for other in others:
+        if other.merit() == best.merit() and other.header.record.cells != best.header.record.cells:
+            both = f"{best.delimiter!r} as well as at {other.delimiter!r}"
+            raise Error(f"{file.label} splits into columns at {both}; give --delimiter")
+    return best
 
 
-def _merit(layout: _Layout) -> tuple[float, ...]:
-    header = layout.header
-    width = len(header.record.cells)
-    fitting = [record for record in header.body if layout.fits(record)]
-    return (
-        header.hits,
-        not header.record.fault,
-        width > 1,
-        len(fitting),
-        sum(numbers_in(record.cells) for record in fitting[:5]),
-        width,
-    )
+def _is_tidy(layout: _Layout, header_line: str) -> bool:
+    """Whether the engine can be given the file as it is.
 
-
-def _is_regular(layout: _Layout, head: Sequence[tuple[int, str]]) -> bool:
-    """Whether DuckDB will find the same header and cells: it has rules of its own for stray quotes."""
-    header = layout.header.record
-    above = [line for _, line in itertools.islice(lines(layout.file), header.line - 1)]
-    line_ends = {line[len(line.rstrip("\r\n")) :] for line in (*above, *(line for _, line in head))}
-    return (
-        len(line_ends - {""}) <= 1
-        and not any('"' in text for text in (*above, *header.cells))
-        and not any(re.search("[\r\n]", cell) for cell in header.cells)
-        and layout.delimiter != " "
-        and not _would_be_misread(layout)
-    )
-
-
-def _would_be_misread(layout: _Layout) -> bool:
-    """DuckDB silently drops a last line that overflows its buffer, and after two or more spaces it takes
-    a cell's quotes for part of its text."""
-    indented = re.compile(rb'(?:\A|[\r\n]|%b)  +"' % re.escape(layout.delimiter.encode()))
+    It has no setting that reads untidy files rightly. Strict, it refuses mixed line ends, lines of spaces
+    and rows without their empty last cells, keeps the quotes of an indented cell, and silently drops a long
+    last line. Lenient, it silently drops cells and text after a quote.
+    """
+    top, mark = layout.header.record, layout.delimiter.encode()
+    end = b"\r\n" if header_line.endswith("\r\n") else b"\n"
+    row, text = mark * (len(top.cells) - 1) + end, bytes(set(range(256)) - set(mark + b'"\r\n'))
     with layout.file.path.open("rb") as stream:
-        while block := stream.read(_USUAL_LINE_BYTES // 2) + stream.readline(_USUAL_LINE_BYTES):
-            if len(block) > _USUAL_LINE_BYTES:
-                return True
-            # Each search is slower than the one before it.
-            if b'"' in block and b'  "' in block and indented.search(block):
-                return True
-    return False
+        next_line = functools.partial(stream.readline, _USUAL_BYTES)
+        above = b"".join(next_line() for _ in range(top.line - 1))
+        tidy = above.translate(None, text + mark) == end * (top.line - 1)
+        while tidy and (block := stream.read(_USUAL_BYTES // 2) + next_line()):
+            quotes = (marks := block.translate(None, text)).count(b'"')
+            while quotes % 2 and len(block) <= _USUAL_BYTES and (line := next_line()):
+                block, marks = block + line, marks + line.translate(None, text)
+                quotes += line.count(b'"')
+            # Outside quotes, each row has its delimiters and line end. Quotes seldom hold any of these.
+            marks = marks.removesuffix(end * (block.endswith(end) + block.endswith(2 * end))) + end
+            if (outside := marks.translate(None, b'"')) != row * (len(outside) // len(row)):
+                outside = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+            tidy = outside == row * (len(outside) // len(row)) and len(block) <= _USUAL_BYTES
+            tidy &= not (quotes and b'  "' in block)
+    return tidy and not re.search('["\r\n]', "".join(top.cells))
 
 
-def _tidy_copy(run: Run, layout: _Layout, unrepeatable: list[str] | None) -> dict[str, Any]:
+def _tidy_copy(run: Run, layout: _Layout) -> tuple[File, int]:
+    """The rows as `csv` writes them, and a bound on the bytes in one."""
     path, width, longest = scratch_file(run), len(layout.header.record.cells), 0
-    with reported(layout.file.label), path.open("wb") as copy:
-        for record in layout.rows():
-            if not layout.fits(record):
-                raise layout.refusal(record)
-            cells = (record.cells + [""] * (width - len(record.cells)))[:width]
-            if cells == unrepeatable:
-                raise Error(
-                    f"{layout.file.label}, line {record.line} repeats the header; remove it, or give the "
-                    "files that were joined as a glob"
-                )
-            line = '"' + '","'.join([cell.replace('"', '""') for cell in cells]) + '"\n'
-            longest = max(longest, copy.write(line.encode()))
-    line_bytes = max(longest + 16, _USUAL_LINE_BYTES)
-    return {
-        "path": glob.escape(str(path)),
-        "delimiter": ",",
-        "skip": 0,
-        "header": False,
-        "line_bytes": line_bytes,
-        "tidied": True,
-    }
+    with reported(layout.file.label), path.open("w", encoding="utf-8", newline="") as copy:
+        writer = csv.writer(copy, quoting=csv.QUOTE_ALL, lineterminator="\n")
+        for row in layout.rows():
+            longest = max(longest, writer.writerow((row.cells + [""] * width)[:width]))
+    return replace(layout.file, path=path), max(4 * longest, _USUAL_BYTES)

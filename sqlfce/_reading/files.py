@@ -8,32 +8,25 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import Any
 from urllib.parse import unquote
 
 from sqlfce._engines import Run
 from sqlfce._errors import Error
+from sqlfce._reading.request import Request
 from sqlfce._reading.source import folded
 
-Format = Literal["parquet", "arrow", "xlsx", "json", "csv"]
-
-_SIGNATURES: dict[bytes, Format] = {
-    b"PAR1\x15": "parquet",
-    b"ARROW1\0": "arrow",
-    b"\xff\xff\xff\xff": "arrow",
-    b"PK\x03\x04": "xlsx",
-    b"\xd0\xcf\x11\xe0": "xlsx",
-}
-_SUFFIXES: dict[str, Format] = {
-    **dict.fromkeys((".parquet", ".pq"), "parquet"),
-    **dict.fromkeys((".arrow", ".arrows", ".feather", ".ipc"), "arrow"),
-    **dict.fromkeys((".xlsx", ".xlsm"), "xlsx"),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
-    **dict.fromkeys((".csv", ".tsv"), "csv"),
+# Each format's first bytes, and its extensions.
+_FORMATS = {
+    "parquet": ((b"PAR1\x15",), (".parquet", ".pq")),
+    "arrow": ((b"ARROW1\0", b"\xff\xff\xff\xff"), (".arrow", ".arrows", ".feather", ".ipc")),
+    "xlsx": ((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), (".xlsx", ".xlsm")),
+    "json": ((), (".json", ".jsonl", ".ndjson")),
+    "csv": ((), (".csv", ".tsv")),
 }
 _WILDCARD = re.compile(r"[*?[]")
 _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"([^"\\]|\\.)*"\s*:')
@@ -43,12 +36,12 @@ _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"([^"\\]|\\.)*"\s*:')
 class File:
     path: Path  # where the bytes are: the user's file, or a scratch copy
     label: str
-    format: Format
+    format: str | None
     partitions: dict[str, str | None]  # from folders named key=value
 
     @property
     def pattern(self) -> str:
-        """The path for DuckDB, which takes every path as a glob."""
+        """The path for the engine, which takes every path as a glob."""
         return glob.escape(str(self.path.absolute()))
 
 
@@ -58,6 +51,9 @@ def reported(label: str) -> Iterator[None]:
         yield
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise Error(f"{label} is a damaged or cut-off gzip file ({error}); copy it again") from error
+    except UnicodeError as error:
+        cause = re.sub(r" in position [\d-]+", "", str(error))  # which counts from the start of a buffer
+        raise Error(f"cannot decode {label} ({cause}); give its --encoding, such as cp1252") from None
     except OSError as error:
         raise Error(f"cannot read {label}: {error.strerror or error}") from error
 
@@ -65,51 +61,44 @@ def reported(label: str) -> Iterator[None]:
 def existing(text: str) -> list[Path]:
     """The file of that name, or the data files in the folder of that name."""
     name = os.path.expanduser(text) if "\0" not in text else ""
-    if os.path.isdir(name):
-        return _in_folder(Path(name))
-    return [Path(name)] if os.path.exists(name) else []
+    return _in_folder(name) if os.path.isdir(name) else [Path(name)] if os.path.exists(name) else []
 
 
 def matching(pattern: str) -> list[Path]:
-    if not _WILDCARD.search(pattern) or "\0" in pattern:
-        return []
-    found: list[Path] = []
-    for path in sorted(map(Path, glob.glob(os.path.expanduser(pattern), recursive=True))):
-        # Spark leaves markers such as _SUCCESS among its files.
-        if _suffix_format(path) or not path.name.startswith("_"):
-            found += _in_folder(path) if path.is_dir() else [path]
-    return list(dict.fromkeys(found))
+    is_glob = _WILDCARD.search(pattern) and "\0" not in pattern
+    paths = sorted(map(Path, glob.glob(os.path.expanduser(pattern), recursive=True) if is_glob else ()))
+    # Writers leave markers such as _SUCCESS among their files.
+    paths = [path for path in paths if format_by_name(path) or not path.name.startswith("_")]
+    return list(dict.fromkeys(found for path in paths for found in existing(str(path))))
 
 
-def _in_folder(folder: Path) -> list[Path]:
+def is_visible(name: str) -> bool:
+    return not name.startswith((".", "_", "~$")) or (name[0] == "_" and "=" in name)
+
+
+def _in_folder(folder: str) -> list[Path]:
     """The Parquet files at any depth; failing that, the other data files."""
 
     def refuse(error: OSError) -> None:
         raise Error(f"cannot read the folder {error.filename!r}: {error.strerror}")
 
-    def visible(name: str) -> bool:
-        return not name.startswith((".", "_", "~$")) or (name[0] == "_" and "=" in name)
-
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
-        folders[:] = filter(visible, folders)
-        paths += (Path(parent, name) for name in names if visible(name))
-    paths.sort(key=str)
-    parquet = [path for path in paths if _suffix_format(path) == "parquet" or _is_bare_parquet(path)]
-    return parquet or [path for path in paths if _suffix_format(path)]
+        folders[:] = filter(is_visible, folders)
+        paths += (Path(parent, name) for name in names if is_visible(name))
+    bare = [p for p in paths if not p.suffix and p.is_file() and start_of(p, repr(str(p)))[:4] == b"PAR1"]
+    parquet = bare + [path for path in paths if format_by_name(path) == "parquet"]
+    return sorted(parquet or filter(format_by_name, paths), key=str)
 
 
-def _is_bare_parquet(path: Path) -> bool:
-    return not path.suffix and path.is_file() and _start(path, repr(str(path))).startswith(b"PAR1")
+def format_by_name(path: Path) -> str | None:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    return next((name for name, (_, suffixes) in _FORMATS.items() if suffix in suffixes), None)
 
 
-def _suffix_format(path: Path) -> Format | None:
-    return _SUFFIXES.get(Path(path.name.lower().removesuffix(".gz")).suffix)
-
-
-def _start(path: Path, label: str) -> bytes:
+def start_of(path: Path, label: str) -> bytes:
     with reported(label), path.open("rb") as stream:
-        return stream.read(4096)
+        return stream.read(2**16)
 
 
 def scratch_file(run: Run) -> Path:
@@ -120,49 +109,49 @@ def scratch_file(run: Run) -> Path:
     return Path(name)
 
 
-def _copy(run: Run, stream: IO[Any] | gzip.GzipFile) -> Path:
-    path = scratch_file(run)
-    with path.open("wb") as copy:
+def _copied(run: Run, file: File, stream: Any, mode: str = "wb", **text: Any) -> File:
+    with (path := scratch_file(run)).open(mode, **text) as copy:
         shutil.copyfileobj(stream, copy)
-    return path
+    return replace(file, path=path)
+
+
+def in_utf8(run: Run, file: File, encoding: str) -> File:
+    with reported(file.label), file.path.open(encoding=encoding, newline="") as text:
+        return _copied(run, file, text, "w", encoding="utf-8", newline="")
 
 
 def standard_input(run: Run) -> File:
     if not hasattr(sys.stdin, "buffer") or sys.stdin.isatty():
         raise Error("nothing is piped to standard input; pipe the data in, or name a file in place of '-'")
     with reported("standard input"):
-        path = _copy(run, sys.stdin.buffer)
-    return _identified(run, File(path, "standard input", "csv", {}), None)
+        return identified(run, _copied(run, File(Path(), "standard input", None, {}), sys.stdin.buffer))
 
 
-def identify(run: Run, path: Path, given: str, names: Collection[str], null: Collection[str]) -> File:
-    """Folders named key=value make columns if they lie below what the user gave, or are in `names`."""
+def file_at(run: Run, path: Path, given: str, request: Request) -> File:
+    """Folders named key=value make columns if they lie below what the user gave, or the verb names them."""
     parts = Path(os.path.expanduser(given)).parts
-    fixed = len(parts) if os.path.exists(Path(*parts)) else _before_wildcard(parts)
+    wild = [depth for depth, part in enumerate(parts) if _WILDCARD.search(part)]
+    fixed = wild[0] if wild and not os.path.exists(Path(*parts)) else len(parts)
+    missing = ("__HIVE_DEFAULT_PARTITION__", *(request.options["null"] or ()))
     partitions: dict[str, str | None] = {}
     for depth, folder in enumerate(path.parent.parts):
         key, equals, value = map(unquote, folder.partition("="))
-        if key and equals and (depth >= fixed or folded(key) in names):
-            partitions[key] = None if value == "__HIVE_DEFAULT_PARTITION__" or value in null else value
-    file = File(path, repr(str(path)), "csv", partitions)
-    # A pipe can be read only once, and DuckDB cannot be given every name that a file can have.
-    if not path.is_file() or re.search(r"[\\\ud800-\udfff]", str(path.absolute())):
-        with reported(file.label), path.open("rb") as stream:
-            file = replace(file, path=_copy(run, stream))
-    return _identified(run, file, _suffix_format(path))
+        if key and equals and (depth >= fixed or folded(key) in request.names):
+            partitions[key] = None if value in missing else value
+    return identified(run, File(path, repr(str(path)), format_by_name(path), partitions))
 
 
-def _before_wildcard(parts: Sequence[str]) -> int:
-    return next((depth for depth, part in enumerate(parts) if _WILDCARD.search(part)), len(parts))
-
-
-def _identified(run: Run, file: File, by_suffix: Format | None) -> File:
-    start = _start(file.path, file.label)
-    if start.startswith(b"\x1f\x8b"):
-        with reported(file.label), gzip.open(file.path) as stream:
-            file = replace(file, path=_copy(run, stream))
-        start = _start(file.path, file.label)
-    if not start:
+def identified(run: Run, file: File) -> File:
+    """The file unpacked, with the format of its first bytes or else the one that it came with."""
+    with reported(file.label):
+        # A pipe can be read only once, and the engine cannot be given every name that a file can have.
+        if not file.path.is_file() or re.search(r"[\\\ud800-\udfff]", str(file.path.absolute())):
+            with file.path.open("rb") as stream:
+                file = _copied(run, file, stream)
+        if start_of(file.path, file.label).startswith(b"\x1f\x8b"):
+            with gzip.open(file.path) as unpacked:
+                file = _copied(run, file, unpacked)
+    if not (start := start_of(file.path, file.label)).strip():
         raise Error(f"{file.label} is empty; check the step that wrote it")
-    by_content = next((kind for mark, kind in _SIGNATURES.items() if start.startswith(mark)), None)
-    return replace(file, format=by_content or by_suffix or ("json" if _JSON_START.match(start) else "csv"))
+    by_content = next((name for name, (marks, _) in _FORMATS.items() if start.startswith(marks)), None)
+    return replace(file, format=by_content or file.format or ("json" if _JSON_START.match(start) else "csv"))

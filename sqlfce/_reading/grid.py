@@ -1,9 +1,9 @@
-"""A table whose columns go by position, on its way from one or more files to a `Source`."""
+"""A table on its way from a file to a `Source`, and several of them stacked into one."""
 
 import bisect
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlfce._engines import Run
 from sqlfce._errors import Error
@@ -12,110 +12,64 @@ from sqlfce._reading.request import Request
 from sqlfce._reading.source import folded
 from sqlfce._sql import Name, Table, query, step
 
-MOST_TEXT_COLUMNS = 5000
-
 
 @dataclass(frozen=True)
 class Field:
     name: str  # the user's
     cell: Name  # in the grid's table
-    stored_numbers: bool = False  # some fractions were stored as numbers, so their mark is the point
-    stored_text: bool = False  # the format has types, and says that every cell is text
-    nested: bool = False
-    narrow: bool = False  # a 32-bit float
+    # What the files say that the cells are: families of column types, or "cell" if they do not say,
+    # "fraction" for stored numbers that have become text, and "folder" for a partition.
+    stored: frozenset[str] = frozenset({"cell"})
+    by_file: tuple[str | None, ...] = ()  # a partition's values
 
 
 @dataclass(frozen=True)
 class Grid:
     table: Table
     fields: Sequence[Field]
+    files: Sequence[File]
     label: str
-    locate: Callable[[int], str]
-    about_rows: int = 0  # 0 if unknown
+    locate: Callable[[int], str] = "row {:,}".format
+    about_rows: int = 0
     delimiter: str | None = None  # of a CSV file: it hints at the decimal mark
+    sizes: Sequence[int] = ()  # of the files, where known
 
 
-@dataclass(frozen=True)
-class Origin:
-    """Where one table of a stack gets a column from."""
-
-    cell: Name | None = None
-    widen: bool = False
-    by_file: Sequence[str | None] = ()
-
-
-def refuse_too_wide(count: int, place: str) -> None:
-    if count > MOST_TEXT_COLUMNS:
-        raise Error(
-            f"{place} has {count:,} columns; the limit is {MOST_TEXT_COLUMNS:,} for a text file and 1,000 "
-            "attributes for a model, so leave some out"
-        )
-
-
-def cell_names(count: int) -> list[Name]:
-    return [Name(f"cell{position}") for position in range(1, count + 1)]
-
-
-def place_in_files(
-    files: Sequence[File], sizes: Sequence[int], locate: Callable[[int, int], str]
-) -> Callable[[int], str]:
-    """Names a row of several files by its own file; `locate` takes the file's index and the row in it."""
-    ends = list(itertools.accumulate(sizes))
-
-    def place(row: int) -> str:
-        index = min(bisect.bisect_left(ends, row), len(files) - 1)
-        return f"{locate(index, row - ends[index] + sizes[index])} of {files[index].label}"
-
-    return place
-
-
-def refuse_lacking(files: Sequence[File], names: Sequence[Sequence[str]], request: Request) -> None:
-    """A column that the verb uses must be in every file, or its absence would pass for missing values."""
-    held = [[*own, *file.partitions] for file, own in zip(files, names, strict=True)]
-    holders = {folded(name): (name, file) for file, own in zip(files, held, strict=True) for name in own}
-    used = {key for key, (name, _) in holders.items() if request.uses(name)}
-    for file, own in zip(files, held, strict=True):
-        for key in sorted(used.difference(map(folded, own))):
-            name, holder = holders[key]
-            fix = "" if folded(name) in request.names else ", or name the column in --ignore"
-            raise Error(
-                f"{file.label} has no column {name!r}, as {holder.label} has; leave the file out{fix}"
-            )
-
-
-def stacked(run: Run, parts: Sequence[tuple[Grid, Sequence[File]]]) -> tuple[Table, list[Field]]:
+def stacked(run: Run, grids: Sequence[Grid], label: str, request: Request) -> Grid:
     """The grids one below the other, matched by column name, with their files' partitions as columns."""
-    by_name = [{folded(field.name): field for field in grid.fields} for grid, _ in parts]
-    partitions = [
-        [{folded(key): value for key, value in file.partitions.items()} for file in files]
-        for _, files in parts
-    ]
-    names: dict[str, str] = {}
-    for name in itertools.chain(
-        (field.name for grid, _ in parts for field in grid.fields),
-        (key for _, files in parts for file in files for key in file.partitions),
-    ):
-        names.setdefault(folded(name), name)
-    fields: list[Field] = []
-    origins: list[list[Origin]] = [[] for _ in parts]
-    for (key, name), cell in zip(names.items(), cell_names(len(names)), strict=True):
-        found = [own[key] for own in by_name if key in own]
-        fields.append(
-            Field(
-                name,
-                cell,
-                stored_numbers=any(field.stored_numbers for field in found),
-                stored_text=bool(found) and all(field.stored_text for field in found),
-                nested=any(field.nested for field in found),
-            )
-        )
-        mixed = not all(field.narrow for field in found)
-        for row, own, values in zip(origins, by_name, partitions, strict=True):
-            if key in own:
-                row.append(Origin(own[key].cell, widen=mixed and own[key].narrow))
-            elif any(key in value for value in values):
-                row.append(Origin(by_file=[value.get(key) for value in values]))
-            else:
-                row.append(Origin())
-    tables = [(grid.table, row) for (grid, _), row in zip(parts, origins, strict=True)]
-    return run.view(query(step("read/stack", parts=tables, cells=[field.cell for field in fields]))), fields
+    parts = [(grid, _with_partitions(grid)) for grid in grids]
+    columns: dict[str, list[Field]] = {}
+    for field in sorted((f for _, own in parts for f in own.values()), key=lambda f: bool(f.by_file)):
+        columns.setdefault(folded(field.name), []).append(field)
+    fields: dict[str, Field] = {}
+    for key, alike in columns.items():
+        name, lacking = alike[0].name, [grid.files[0].label for grid, own in parts if key not in own]
+        # Its absence would pass for missing values.
+        if lacking and request.uses(name):
+            holder = next(grid.files[0].label for grid, own in parts if key in own)
+            fix = "leave the file out" + ("" if key in request.names else ", or name the column in --ignore")
+            raise Error(f"{lacking[0]} has no column {name!r}, as {holder} has; {fix}")
+        stored = frozenset(kind for field in alike for kind in field.stored)
+        values = (own[key].by_file if key in own else [None] * len(grid.files) for grid, own in parts)
+        fields[key] = Field(name, Name(f"cell{len(fields) + 1}"), stored, tuple(itertools.chain(*values)))
+    table = run.view(query(step("read/stack", parts=parts, fields=fields)))
+    stack = replace(grids[0], table=table, fields=list(fields.values()))
+    files = [(file, grid) for grid in grids for file in grid.files]
+    if len(files) == 1:
+        return stack
+    starts = [0, *itertools.accumulate(n for grid in grids for n in grid.sizes or [run.count(grid.table)])]
+
+    def locate(row: int) -> str:
+        index = bisect.bisect_left(starts, row, hi=len(files)) - 1
+        return f"{files[index][1].locate(row - starts[index])} of {files[index][0].label}"
+
+    return replace(stack, files=[f for f, _ in files], label=label, locate=locate, about_rows=starts[-1])
+
+
+def _with_partitions(grid: Grid) -> dict[str, Field]:
+    """By folded name. The files of one grid have the same keys, and a column wins over its folder."""
+    fields = {folded(field.name): field for field in grid.fields}
+    for key in grid.files[0].partitions:
+        values = tuple(file.partitions[key] for file in grid.files)
+        fields.setdefault(folded(key), Field(key, Name(key), frozenset({"folder"}), values))
+    return fields

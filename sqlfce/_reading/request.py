@@ -1,16 +1,68 @@
-"""What a verb knows about the columns of the data that it opens."""
+"""What a verb asks of its data: the reading options, and the roles of the columns."""
 
-from collections.abc import Mapping
+import io
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypedDict, cast
 
-from sqlfce._reading.options import Options
+from sqlfce._errors import UsageError, suggestion
 from sqlfce._reading.source import ValueType, folded
+
+_DELIMITER_NAMES = {"\\t": "\t", "tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
+_DATE_FORMAT = r"(?s)(?=.*%-?[yY])(?:[^%]|%-?[dmyjHIMS]|%[aAbBYpfgnz%])*"
+
+
+class ReadOptions(TypedDict, total=False):
+    delimiter: str | None
+    decimal: str | None
+    encoding: str | None
+    skip: int | None
+    no_header: bool
+    null: str | Sequence[str] | None
+    date_format: str | None
+    sheet: str | int | None
+
+
+# Neither a letter, a digit, a quote nor a line end.
+_MARK = r'[^\w"\r\n\0\x80-\xa0\ud800-\udfff]|_'
+
+# For each option, what it takes, and a test of that. A test may also raise.
+_RULES: dict[str, tuple[str, Callable[[Any], object]]] = {
+    "delimiter": ("one punctuation mark, such as ';', or 'tab'", lambda value: re.fullmatch(_MARK, value)),
+    "decimal": ("'.' or ','", lambda value: value in (".", ",")),
+    "encoding": ("a name such as cp1252 or utf-16", lambda value: io.TextIOWrapper(io.BytesIO(), value)),
+    "skip": ("the number of lines above the header", lambda value: type(value) is int and value >= 0),
+    "no_header": ("true or false", lambda value: True),
+    "null": ("text that stands for a missing value", lambda value: isinstance(value, str | int | float)),
+    "date_format": ("a pattern such as '%d/%m/%Y %H:%M'", lambda value: re.fullmatch(_DATE_FORMAT, value)),
+    "sheet": ("a name, or a position from 1", lambda v: isinstance(v, str) or (type(v) is int and v >= 1)),
+}
+
+
+def checked(options: ReadOptions) -> ReadOptions:
+    """The options that are set, with the delimiter as a character and `null` as a tuple of words."""
+    for name in options.keys() - _RULES.keys():
+        raise UsageError(f"there is no option {name!r}; {suggestion(name, _RULES)}")
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    if isinstance(mark := given.get("delimiter"), str):
+        given["delimiter"] = _DELIMITER_NAMES.get(mark, mark)
+    null = given.pop("null", ())
+    words = list(null) if isinstance(null, Iterable) and not isinstance(null, str | bytes) else [null]
+    for name, value in (*given.items(), *(("null", word) for word in words)):
+        takes, test = _RULES[name]
+        with suppress(LookupError, TypeError, ValueError):
+            if test(value):
+                continue
+        raise UsageError(f"--{name.replace('_', '-')} takes {takes}, not {value!r}")
+    return cast(ReadOptions, given | {"null": tuple(str(word).strip() for word in words)})
 
 
 @dataclass(frozen=True)
 class Request:
-    options: Options
+    options: ReadOptions
     expect: Mapping[str, ValueType]
     categorical: tuple[str, ...]
     unused: tuple[str, ...] | None
@@ -27,15 +79,10 @@ class Request:
     def expected(self, name: str) -> ValueType | None:
         return self._expected.get(folded(name))
 
-    def is_categorical(self, name: str) -> bool:
-        return folded(name) in map(folded, self.categorical)
+    def discovers(self, name: str) -> bool:
+        """Whether a column is an attribute whose cells decide its kind."""
+        return self.unused is not None and folded(name) not in self.names
 
     def uses(self, name: str) -> bool:
         """Whether the verb computes with a column, rather than passing it through."""
-        if self.expected(name) or self.is_categorical(name):
-            return True
-        return self.unused is not None and folded(name) not in map(folded, self.unused)
-
-    def discovers(self, name: str) -> bool:
-        """Whether a column is an attribute whose cells decide its kind."""
-        return self.uses(name) and not self.expected(name) and not self.is_categorical(name)
+        return self.discovers(name) or folded(name) in (*self._expected, *map(folded, self.categorical))

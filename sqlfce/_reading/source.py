@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -13,12 +13,6 @@ from sqlfce._sql import Table
 # What a column's cells mean to a model, however they are stored.
 ValueType = Literal["number", "text", "boolean", "timestamp", "time"]
 
-_POSTGRES_NAME_BYTES = 63
-
-
-def _row(number: int) -> str:
-    return f"row {number:,}"
-
 
 @dataclass(frozen=True)
 class Source:
@@ -26,13 +20,13 @@ class Source:
     columns: Sequence[Column]
     label: str  # for messages
     files: Sequence[Path] = ()
-    locate: Callable[[int], str] = field(default=_row)  # a row's place, in the user's terms
+    locate: Callable[[int], str] = "row {:,}".format  # a row's place, in the user's terms
 
     def find(self, name: str) -> Column | None:
-        """By exact name, else ignoring letter case and outer spaces, else as PostgreSQL would cut it."""
+        """By exact name, else ignoring case and outer spaces, else cut to the 63 bytes of a short name."""
         if exact := next((column for column in self.columns if column.name == name), None):
             return exact
-        cut = name.encode(errors="replace")[:_POSTGRES_NAME_BYTES].decode(errors="ignore")
+        cut = name.encode(errors="replace")[:63].decode(errors="ignore")
         loose = [column for column in self.columns if folded(column.name) == folded(name)]
         loose = loose or [column for column in self.columns if column.name == cut]
         return loose[0] if len(loose) == 1 else None

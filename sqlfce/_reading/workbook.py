@@ -1,22 +1,25 @@
 """A sheet of an Excel workbook, as a grid of text."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+import pyarrow
+import pyarrow.compute as compute
+
 from sqlfce._engines import LocalRun
 from sqlfce._errors import Error, listing, require, suggestion, warn
 from sqlfce._reading.files import File, reported
 from sqlfce._reading.grid import Grid
-from sqlfce._reading.header import HEAD_LINES, Header, find_header, header_fields
-from sqlfce._reading.lines import Record
+from sqlfce._reading.header import HEAD_LINES, Header, Record, find_header, header_fields
 from sqlfce._reading.request import Request
 from sqlfce._reading.source import folded
 from sqlfce._sql import Ref, query, step
 
-_ERROR_CELLS = {
+_FAILED = {
     "Div0": "#DIV/0!",
     "NA": "#N/A",
     "Name": "#NAME?",
@@ -31,96 +34,66 @@ def sheet_grid(run: LocalRun, file: File, request: Request) -> Grid:
     try:
         with reported(file.label):
             workbook = fastexcel.read_excel(file.path.read_bytes())
-        return _grid(run, file, workbook, request)
+        load = functools.partial(workbook.load_sheet, header_row=None, skip_rows=0, schema_sample_rows=None)
+        sheet, texts, header = _chosen_sheet(file, workbook.sheet_names, load, request)
+        # As text, numbers are rounded to nine decimals; as booleans, only stored numbers have a value.
+        numbers, stored = (load(sheet, dtypes=kind).to_arrow() for kind in ("float", "boolean"))
     except fastexcel.FastExcelError as error:
         cause = str(error).splitlines()[0]
-        raise Error(
-            f"{file.label} is not a readable Excel workbook ({cause}); save it again as .xlsx"
-        ) from None
-
-
-def _grid(run: LocalRun, file: File, workbook: Any, request: Request) -> Grid:
-    import pyarrow
-    import pyarrow.compute as compute
-
-    sheet, texts, header = _chosen_sheet(file, workbook, request)
+        raise Error(f"{file.label} is not a readable Excel workbook ({cause}); save it as .xlsx") from None
     label = file.label if len(workbook.sheet_names) == 1 else f"sheet {sheet!r} of {file.label}"
     fields = header_fields(header, f"{label}, row {header.record.line}", request)
-    above = header.record.line - request.options.no_header
-    # As text, numbers are rounded to nine decimals; as booleans, only stored numbers have a value.
-    numbers, stored = (_load(workbook, sheet, kind).to_arrow().slice(above) for kind in ("float", "boolean"))
-    columns = {}
+    above, columns = header.record.line - bool(request.options.get("no_header")), {}
     for index, field in enumerate(fields):
-        columns[field.cell.text] = texts[index].slice(above)
-        columns[f"number{index + 1}"], columns[f"stored{index + 1}"] = numbers[index], stored[index]
-        values = numbers[index].filter(stored[index].is_valid())
-        fractions = compute.any(compute.not_equal(values, compute.floor(values))).as_py()
-        fields[index] = replace(field, stored_numbers=bool(fractions))
-    cells = [field.cell for field in fields]
-    rows = query(
-        step("read/sheet", table=run.register(pyarrow.table(columns)), cells=cells),
-        step("read/filled_rows", table=Ref("sheet"), cells=cells, header=None),
-    )
+        values = compute.if_else(stored[index].is_valid(), numbers[index], None).slice(above)
+        columns[field.cell.text], columns[f"number{index + 1}"] = texts[index].slice(above), values
+        if compute.any(compute.not_equal(values, compute.floor(values))).as_py():
+            fields[index] = replace(field, stored=frozenset({"fraction"}))
+    cells = step("read/sheet", table=run.register(pyarrow.table(columns)), fields=fields)
+    table = run.save(query(cells, step("read/filled_rows", table=Ref("sheet"), fields=fields, header=None)))
 
     def locate(row: int) -> str:
-        filled = (record for record in _records(texts, above) if not record.blank)
-        return f"row {next(itertools.islice(filled, row - 1, None)).line}"
+        return f"row {next(itertools.islice(_records(texts, above), row - 1, None)).line}"
 
-    return Grid(run.save(rows), fields, label, locate, texts.num_rows)
-
-
-def _load(workbook: Any, sheet: str, kind: str) -> Any:
-    return workbook.load_sheet(sheet, header_row=None, skip_rows=0, schema_sample_rows=None, dtypes=kind)
+    return Grid(table, fields, [file], label, locate, texts.num_rows)
 
 
 def _texts(sheet: Any) -> Any:
     """The cells as text, with a failed formula as Excel shows it rather than as an empty cell."""
-    import pyarrow
-
     batch, errors = sheet.to_arrow_with_errors()
-    patched: dict[int, list[str | None]] = {}
+    cells = functools.cache(lambda column: batch[column].to_pylist())
+    columns = list(batch.columns)
     for error in errors.errors if errors else ():
-        row, column = error.offset_position
-        if column not in patched:
-            patched[column] = batch[column].to_pylist()
-        code = re.search(r"Error\((\w+)\)", error.detail)
-        patched[column][row] = _ERROR_CELLS.get(code[1] if code else "", "#VALUE!")
-    for column, cells in patched.items():
-        batch = batch.set_column(column, batch.schema.names[column], pyarrow.array(cells, pyarrow.string()))
-    return batch
+        (row, column), code = error.offset_position, re.search(r"Error\((\w+)\)", error.detail)
+        columns[column] = cells(column)
+        columns[column][row] = _FAILED.get(code[1] if code else "", "#VALUE!")
+    return pyarrow.record_batch(columns, names=batch.schema.names)
 
 
 def _records(texts: Any, above: int) -> Iterator[Record]:
+    """The rows that are not blank."""
     for start in range(above, texts.num_rows, HEAD_LINES):
-        columns = (column.to_pylist() for column in texts.slice(start, HEAD_LINES).columns)
-        for number, cells in enumerate(zip(*columns, strict=True), start + 1):
-            yield Record(number, [cell or "" for cell in cells])
+        for number, row in enumerate(texts.slice(start, HEAD_LINES).to_pylist(), start + 1):
+            if (record := Record(number, [cell or "" for cell in row.values()])).filled:
+                yield record
 
 
-def _chosen_sheet(file: File, workbook: Any, request: Request) -> tuple[str, Any, Header]:
+def _chosen_sheet(file: File, names: list[str], load: Any, request: Request) -> tuple[str, Any, Header]:
     """The sheet of --sheet; otherwise the first visible one with the most columns that the verb asks for."""
-    wish = request.options.sheet
-    found = []
-    for name in workbook.sheet_names if wish is None else [_named_sheet(file, workbook.sheet_names, wish)]:
-        sheet = _load(workbook, name, "string")
-        if wish is not None or sheet.visible == "visible":
+    wished, found = names, []
+    if (wish := request.options.get("sheet")) is not None:
+        wished = [name for name in names if isinstance(wish, str) and folded(name) == folded(wish)]
+        wished = wished[:1] or [name for n, name in enumerate(names, 1) if str(n) == str(wish).lstrip("0")]
+        if not wished:
+            raise Error(f"{file.label} has no sheet {wish!r} for --sheet; {suggestion(str(wish), names)}")
+    for name in wished:
+        if (sheet := load(name, dtypes="string")).visible == "visible" or wish is not None:
             texts = _texts(sheet)
-            filled = (record for record in _records(texts, request.options.skip or 0) if not record.blank)
-            if header := find_header(list(itertools.islice(filled, HEAD_LINES)), request):
-                found.append((name, texts, header))
+            if head := list(itertools.islice(_records(texts, request.options.get("skip") or 0), HEAD_LINES)):
+                found.append((name, texts, find_header(head, request)))
     if not found:
-        what = file.label if wish is None else f"sheet {wish!r} of {file.label}"
-        raise Error(f"{what} is empty; check --sheet and --skip")
+        raise Error(f"{file.label} is empty, or its sheet is; check --sheet and --skip")
     best = max(found, key=lambda entry: entry[2].hits)
     if others := [name for name, _, header in found if header.hits == best[2].hits and name != best[0]]:
         warn(f"{file.label}: read sheet {best[0]!r} and not {listing(others)}; choose with --sheet")
     return best
-
-
-def _named_sheet(file: File, names: list[str], wish: str | int) -> str:
-    for name in names:
-        if isinstance(wish, str) and folded(name) == folded(wish):
-            return name
-    if re.fullmatch("[0-9]{1,9}", str(wish)) and 1 <= int(wish) <= len(names):
-        return names[int(wish) - 1]
-    raise Error(f"{file.label} has no sheet {wish!r} for --sheet; {suggestion(str(wish), names)}")

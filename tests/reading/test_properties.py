@@ -11,7 +11,7 @@ import pytest
 
 import sqlfce
 from sqlfce._reading import conversion, delimited
-from sqlfce._reading.lines import records
+from sqlfce._reading.delimited import records
 
 ROUNDS = int(os.environ.get("SQLFCE_FUZZ_ROUNDS", "1"))
 PIECES = ["a", "b", "1", "é", " ", '"', ",", ";", "\n", "\r", "\r\n", "\t", "\\", "'", "#"]
@@ -73,7 +73,7 @@ def test_duckdb_and_the_careful_reader_agree(read, monkeypatch):
         ).encode()
         quick = trimmed(outcome(read, content, expect={"p": "text", "q": "text"}))
         with monkeypatch.context() as patch:
-            patch.setattr(delimited, "_is_regular", lambda *_: False)
+            patch.setattr(delimited, "_is_tidy", lambda *_: False)
             assert trimmed(outcome(read, content, expect={"p": "text", "q": "text"})) == quick, content
 
 

@@ -146,9 +146,12 @@ def test_what_is_not_there(refusal, engine, tmp_path):
         assert "there is no file" in refusal(text)
 
 
-def test_an_untidy_file_leaves_the_callers_transaction_alive(read, engine):
+def test_a_bad_file_leaves_the_callers_transaction_alive(read, refusal, engine):
     engine.native.execute("BEGIN; INSERT INTO selection VALUES (4)")
     assert read(b"a,b\n" + b"1,2\n" * 200 + b"3,4\r\n", engine=engine).rows[-1] == (3, 4)
+    assert "line 202" in refusal(b"a,b\n" + b"1,2\n" * 200 + b'"3"x,4\n', engine=engine)
+    assert "not valid JSON" in refusal(b'{"a": 1}\n{"a"', name="d.json", engine=engine)
+    assert "cut off" in refusal(b"PAR1\x15", name="d.parquet", engine=engine)
     assert engine.native.execute("SELECT count(*) FROM selection").fetchall() == [(2,)]
 
 

@@ -1,2 +1,0 @@
--- The number of rows in each file.
-SELECT file_name, num_rows FROM parquet_file_metadata([{{ paths }}])
