@@ -28,6 +28,7 @@ def copy(source: Run, fitted: Fitted, to: object, schema: str | None, model: str
         for done, (part, table) in enumerate(parts.items()):
             source.progress("Copying", done, len(parts))
             tables[part] = _carried(source, table, target)
+        source.leave_snapshot()
         writing.store(target, model, replace(fitted, tables=tables), replace_it)
 
 

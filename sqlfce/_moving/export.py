@@ -13,6 +13,7 @@ from sqlfce._routines import routines_for
 from sqlfce._sql import Dialect, Name, Query, Sql, Table, query, step
 from sqlfce._sql.templates import render
 from sqlfce._storage import catalog, writing
+from sqlfce._storage.header import header_of
 
 _CELLS_A_STATEMENT = 20_000
 # Any other type is written as a cast of its text.
@@ -41,7 +42,9 @@ def export(
 
 def _script(run: Run, model: str, fitted: Fitted, dialect: Dialect) -> Iterator[str]:
     parts = writing.contents(run.dialect, fitted)
-    tables = {part: Table(catalog.table_name(model, part)) for part in parts}
+    documented = {part: Table(catalog.table_name(model, part)) for part in parts}
+    own = catalog.names_of(dialect, model, header_of(fitted))
+    tables = documented | {part: Table(name) for part, name in own.items()}
     routines = routines_for(dialect)
     arrived = replace(fitted, tables=tables)
     scoring = routines.create(model, (), arrived)
@@ -54,9 +57,14 @@ def _script(run: Run, model: str, fitted: Fitted, dialect: Dialect) -> Iterator[
         run.progress("Exporting", done, len(parts))
         uuids = uuid_columns(run, fitted.tables[part]) if part in fitted.tables else []
         yield from _table(run, rows, uuids, dialect, part, tables[part])
-    for part, rows in rebuilt.items():
-        yield routines.sql("engine/create", kind=Sql("TABLE"), table=tables[part], select=rows.sql(dialect))
-        yield ";\n\n"
+    derived = {tables[part]: rows for part, rows in rebuilt.items()}
+    derived |= {
+        documented[p]: query(step("engine/all", table=tables[p])) for p in own if tables[p] != documented[p]
+    }
+    for table, rows in derived.items():
+        yield (
+            routines.sql("engine/create", kind=Sql("TABLE"), table=table, select=rows.sql(dialect)) + ";\n\n"
+        )
     yield from _table(run, header, [], dialect, catalog.HEADER, tables[catalog.HEADER])
     yield routines.sql("moving/closing", routines=routines, statements=scoring) + "\n"
 

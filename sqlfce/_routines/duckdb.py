@@ -14,7 +14,7 @@ class _Macros(Routines):
     dialect = DuckDBDialect()
     kind = Sql("MACRO TABLE")
 
-    def definition(self, name: Table, routine: Routine, fitted: Fitted) -> Sql:
+    def _definition(self, name: Table, routine: Routine, fitted: Fitted) -> Sql:
         cells = [Cell(f"v{a.id}", Column(a.name, "unknown"), a.value_type) for a in fitted.attributes]
         pipeline, columns = routine.plan(fitted, Caller(Scoring(self.dialect), cells))
         refusal = [step("routines/duckdb/refusal", message=pipeline)]

@@ -1,6 +1,5 @@
 """What each engine supplies. It needs no connection, so that `export` can write for any engine."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Collection
 from typing import ClassVar
 
@@ -10,7 +9,7 @@ from sqlfce._sql import Dialect, Sql, Table
 from sqlfce._sql.templates import render
 
 
-class Routines(ABC):
+class Routines:
     dialect: ClassVar[Dialect]
     kind: ClassVar[Sql] = Sql("FUNCTION")
     has_transactions: ClassVar[bool] = True
@@ -18,18 +17,20 @@ class Routines(ABC):
     def sql(self, template: str, **context: object) -> Sql:
         return render(self.dialect, template, context)
 
-    def names(self, model: str) -> dict[str, Routine]:
-        return {f"{model}_{routine.suffix}": routine for routine in ROUTINES}
+    def names(self, model: str) -> dict[str, bool]:
+        """The names of a model's routines, and whether it cannot do without each."""
+        return {f"{model}_{routine.suffix}": routine.is_required for routine in ROUTINES}
 
     def create(
         self, model: str, qualifiers: tuple[str, ...], fitted: Fitted, taken: Collection[str] = ()
     ) -> list[Sql]:
         """Statements to run once the tables of `fitted` exist, its header among them."""
-        wanted = [(name, routine) for name, routine in self.names(model).items() if name not in taken]
-        return [self.definition(Table(name, qualifiers), routine, fitted) for name, routine in wanted]
+        named = {f"{model}_{routine.suffix}": routine for routine in ROUTINES}
+        return [self._definition(Table(n, qualifiers), r, fitted) for n, r in named.items() if n not in taken]
 
-    @abstractmethod
-    def definition(self, name: Table, routine: Routine, fitted: Fitted) -> Sql: ...
+    def _definition(self, name: Table, routine: Routine, fitted: Fitted) -> Sql:
+        """For an engine that makes one statement of each routine."""
+        raise NotImplementedError
 
     def drop(self, routines: Collection[Table]) -> list[Sql]:
         return [self.sql("engine/drop", kind=self.kind, table=routine) for routine in routines]

@@ -10,6 +10,7 @@ from sqlfce._engines import Column
 from sqlfce._engines.spark.dialect import SparkDialect, check_name
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
+from sqlfce._routines.naming import VERSION_COLUMN
 from sqlfce._routines.routines import Routines
 from sqlfce._scoring.offered import Caller, Routine
 from sqlfce._sql import Query, Ref, Sql, Table, query, step
@@ -30,7 +31,7 @@ class _Scripts(Routines):
     dialect = SparkDialect()
     has_transactions = False
 
-    def definition(self, name: Table, routine: Routine, fitted: Fitted) -> Sql:
+    def _definition(self, name: Table, routine: Routine, fitted: Fitted) -> Sql:
         check_name(name.name)
         statements = [_pieces(text) for text in self._statements(routine, fitted)]
         return self.sql("routines/spark/function", function=name, routine=routine, statements=statements)
@@ -49,7 +50,12 @@ class _Scripts(Routines):
             step("routines/spark/within", named=first.name, select=first.part(self.dialect).text),
             *rest,
         ]
-        if not routine.passes_rows:
+        if routine.passes_rows:
+            more = _argument(
+                f"CASE WHEN with_version THEN ', {fitted.version} AS {VERSION_COLUMN}' ELSE '' END"
+            )
+            steps.append(step("routines/spark/versioned", answers=Ref(steps[-1].name), more=more))
+        else:
             steps.append(step("routines/spark/identified", explained=Ref(steps[-1].name), id=_argument("id")))
         unreadable = step("encode/unreadable", cells=parsed).part(self.dialect).text
         checks = query(

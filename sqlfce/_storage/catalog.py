@@ -1,17 +1,21 @@
 """The names of a model's tables, and which models a database holds."""
 
+import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from sqlfce._engines import Run
 from sqlfce._errors import Error, UsageError, suggestion
-from sqlfce._sql import Table, query, step
+from sqlfce._routines.naming import HEADER as HEADER
+from sqlfce._routines.naming import KEY_LENGTH, own_name, stem
+from sqlfce._routines.naming import table_name as table_name
+from sqlfce._sql import Dialect, Table, query, step
 
 FORMAT_VERSION = 2
-HEADER = "model"
 FORMAT_SETTING = "sqlfce_format"
 _LONGEST_NAME = 40  # bytes, so that every table's name fits in 63
 _TABLE_NAME = re.compile(r"sqlfce_(.+)_([a-z]+)", re.IGNORECASE)
+_OF_THE_MODEL = re.compile(r"keep_versions|lineage|empty_tables|(version|retired)\..*")  # not of one version
 
 Header = dict[str, str]
 
@@ -26,10 +30,6 @@ def check_name(name: object) -> None:
         raise UsageError(f"--model takes a name of 1 to {_LONGEST_NAME} bytes on one line, not {name!r}")
 
 
-def table_name(model: str, part: str) -> str:
-    return f"sqlfce_{model}_{part}"
-
-
 def part_table(run: Run, model: str, part: str) -> Table:
     return run.stored(table_name(model, part))
 
@@ -41,6 +41,11 @@ def names_in_schema(run: Run) -> dict[str, str]:
 
 def owner_of(table: str, folded_names: Collection[str]) -> str | None:
     """The model that a table's name belongs to, if that model exists."""
+    if re.fullmatch(rf"sqlfce_.+_[0-9a-f]{{{KEY_LENGTH}}}", table, re.IGNORECASE):
+        models = [
+            found[1] for found in map(_TABLE_NAME.fullmatch, folded_names) if found and found[2] == HEADER
+        ]
+        return next((model for model in models if table.lower().startswith(stem(model).lower())), None)
     match = _TABLE_NAME.fullmatch(table)
     exists = match and table_name(match[1], HEADER).lower() in map(str.lower, folded_names)
     return match[1] if match and exists else None
@@ -86,3 +91,42 @@ def check_version(model: str, header: Header) -> None:
 
 def parts_of(header: Header) -> list[str]:
     return header.get("tables", "").split()
+
+
+def all_parts(header: Header) -> list[str]:
+    """With the documented tables that only an earlier version filled."""
+    return [*parts_of(header), *header.get("empty_tables", "").split()]
+
+
+def format_of(header: Header) -> int:
+    return int(header[FORMAT_SETTING])
+
+
+def version_of(header: Header) -> int:
+    return int(header.get("version", 1))
+
+
+def versions(header: Header) -> dict[int, Header]:
+    """The header of each kept version, the oldest first."""
+    others = [json.loads(text) for name, text in header.items() if name.startswith("version.")]
+    current = {name: text for name, text in header.items() if not _OF_THE_MODEL.fullmatch(name)}
+    return {version_of(each): each for each in sorted([*others, current], key=version_of) if each}
+
+
+def names_of(dialect: Dialect, model: str, header: Header, is_current: bool = True) -> dict[str, str]:
+    """The tables that hold a version, by part."""
+    if is_current and not (dialect.shares_models and format_of(header) > 1):
+        return {part: table_name(model, part) for part in parts_of(header)}
+    return {part: own_name(model, part, header["build"]) for part in parts_of(header)}
+
+
+def tables_of(run: Run, model: str, header: Header, is_current: bool = True) -> dict[str, Table]:
+    return {part: run.stored(name) for part, name in names_of(run.dialect, model, header, is_current).items()}
+
+
+def of_versions(run: Run, model: str, header: Header, names: Iterable[str]) -> list[str]:
+    """Those of some tables or routines that are the own of a kept or retired version."""
+    builds = [each["build"] for each in versions(header).values()]
+    builds += [text for name, text in header.items() if name.startswith("retired.")]
+    start, ends = run.folded(stem(model)), tuple(f"_{build[:KEY_LENGTH]}" for build in builds)
+    return [name for name in names if run.folded(name).startswith(start) and name.endswith(ends)]

@@ -1,6 +1,7 @@
 """A version's metadata as the rows of a model's header, and back. docs/sql.md describes them."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
@@ -30,7 +31,11 @@ def header_of(fitted: Fitted) -> Header:
         **{f"method.{name}": value for name, value in fitted.settings.items()},
     }
     attributes = {a.id: extra for a in fitted.attributes if (extra := _beyond_tables(a))}
-    typed = {"parameter": fitted.parameters, "fact": fitted.facts, "attribute": attributes}
+    typed: dict[str, Mapping[Any, object]] = {
+        "parameter": fitted.parameters,
+        "fact": fitted.facts,
+        "attribute": attributes,
+    }
     return {name: str(value) for name, value in plain.items() if value is not None} | {
         f"{group}.{name}": json.dumps(value)
         for group, values in typed.items()

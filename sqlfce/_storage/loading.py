@@ -1,6 +1,7 @@
 """Opens a stored model."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from sqlfce._encoding.attributes import Attribute
@@ -11,21 +12,40 @@ from sqlfce._engines import Run
 from sqlfce._errors import Error, listing
 from sqlfce._methods import method_named
 from sqlfce._methods.fitted import ATTRIBUTE_COLUMNS, Fitted, Trial
-from sqlfce._sql import Name, query, step
+from sqlfce._sql import Name, Table, query, step
 from sqlfce._storage import catalog
+from sqlfce._storage.catalog import Header
 from sqlfce._storage.header import ATTRIBUTE_FIELDS, texts, values
+from sqlfce._storage.publishing import publisher
 
 
 def load(run: Run, model: str, earlier: Fitted | None = None) -> Fitted:
     """The model as it is now; `earlier` is reused if it has not been replaced since."""
+    return opened(run, model, publisher(run).hold(model), earlier=earlier)
+
+
+def opened_if_whole(run: Run, model: str, header: Header) -> Fitted | None:
+    """The current version, unless it has lost a table."""
+    return None if _lost(run, catalog.tables_of(run, model, header)) else opened(run, model, header)
+
+
+def _lost(run: Run, tables: Mapping[str, Table]) -> list[str]:
     present = catalog.names_in_schema(run)
-    header = catalog.read_header(run, model, present)
-    tables = {part: catalog.part_table(run, model, part) for part in catalog.parts_of(header)}
-    if lost := [table.name for table in tables.values() if run.folded(table.name) not in present]:
+    return [table.name for table in tables.values() if run.folded(table.name) not in present]
+
+
+def opened(
+    run: Run, model: str, whole: Header, version: int | None = None, earlier: Fitted | None = None
+) -> Fitted:
+    """A kept version, by default the current one."""
+    current = catalog.version_of(whole)
+    header = catalog.versions(whole)[version or current]
+    tables = catalog.tables_of(run, model, header, is_current=version in (None, current))
+    if lost := _lost(run, tables):
         raise Error(
             f"model {model!r} has lost its table {listing(lost)}; train it again with --replace, or drop it"
         )
-    if earlier is not None and earlier.build == header["build"]:
+    if earlier is not None and earlier.build == header["build"] and earlier.tables == tables:
         return earlier
 
     def read(part: str, *columns: str) -> list[tuple[Any, ...]]:
@@ -44,7 +64,7 @@ def load(run: Run, model: str, earlier: Fitted | None = None) -> Fitted:
     trials = [Trial(*row[1:]) for row in read("trials", "trial", "setting", "choice", "accuracy", "chosen")]
     stated: dict[str, Any] = header
     method, settings = method_named(header["method"]), texts(header, "method")
-    is_first_format = header[catalog.FORMAT_SETTING] == "1"
+    is_first_format = catalog.format_of(header) == 1
     fitted = Fitted(
         method=header["method"],
         layout=Layout(with_categories(run, tables["categories"], attributes)),
@@ -56,7 +76,7 @@ def load(run: Run, model: str, earlier: Fitted | None = None) -> Fitted:
         parameters=method.parameters_from(settings) if is_first_format else values(header, "parameter"),
         facts=values(header, "fact"),
         trials=trials,
-        version=int(header.get("version", 1)),
+        version=catalog.version_of(header),
         skipped_rows=int(header["skipped_rows"]),
         id_column=header.get("id_column"),
         build=header["build"],

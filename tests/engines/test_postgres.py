@@ -103,7 +103,7 @@ def test_a_replacement_that_fails_keeps_the_old_model(db, connection):
     connection.execute("CREATE VIEW live AS SELECT * FROM model_predict('fresh')")
     before = objects(connection)
     with pytest.raises(sqlfce.Error, match=r"view live depends on function.*drop what depends"):
-        train(db, method="smd", replace=True)
+        db.train(table(ROWS), "a0", replace=True)
     assert objects(connection) == before
     assert_as_reference(model.predict(table(QUERIES)), REFERENCE, QUERIES)
 
@@ -140,7 +140,7 @@ def test_a_connection_lost_in_a_write_leaves_nothing(postgres, connection, monke
         execute, backend = db._connection.execute, db._connection.native.info.backend_pid
 
         def execute_until_lost(sql):
-            if sql.startswith("CREATE FUNCTION"):
+            if "CREATE FUNCTION" in sql:
                 connection.execute("SELECT pg_terminate_backend(%s, 60000)", [backend])
             execute(sql)
 

@@ -59,8 +59,9 @@ def test_an_applications_json(site):
     )
     with pytest.raises(Exception, match="lacks 'select'"):
         predicted({name: value for name, value in plain.items() if name != SIZE})
-    with pytest.raises(Exception, match="column 'select' should hold a number but has: tall"):
+    with pytest.raises(Exception, match=r"^column 'select' should hold a number but has: tall\n") as caught:
         predicted(plain | {SIZE: "tall"})
+    assert len(str(caught.value).splitlines()) < 12
 
 
 def test_more_rows_than_a_batch_in_a_read_only_transaction(connection):
@@ -113,3 +114,27 @@ def test_labels_and_ids_keep_their_types_there_and_back(connection, db):
     )
     assert others == [first, first]
     assert [row[1:3] for row in first] == connection.execute("SELECT key, label FROM given").fetchall()
+
+
+def test_the_version_and_kept_columns_have_functions_of_their_own(site):
+    site.model("smd")
+    plain = site.rows("SELECT * FROM smd_predict('given')")
+    assert site.rows("SELECT * FROM smd_predict_versioned('given')") == [
+        r | {"model_version": 1} for r in plain
+    ]
+    for verb in ("explain", "evidence"):
+        got = site.rows(f"SELECT * FROM smd_{verb}_keeping('given', ARRAY['class'])")
+        assert without(got, "input") == site.rows(f"SELECT * FROM smd_{verb}('given')")
+        assert [row["input"] for row in got] == [
+            {"class": QUERIES[r["row_number"] - 1]["class"]} for r in got
+        ]
+    with pytest.raises(Exception, match=r"lacks one of \{nothing"):
+        site.rows("SELECT * FROM smd_explain_keeping('given', ARRAY['nothing'])")
+
+
+def test_a_users_function_with_a_new_name_is_left(connection):
+    connection.execute("CREATE FUNCTION model_predict_versioned() RETURNS INT RETURN 7")
+    with pytest.warns(sqlfce.DataWarning, match="'model_predict_versioned' of its own"):
+        model = sqlfce.connect(connection).train(table(generated(1, rows=9, attributes=2)[0]), "class")
+    model.drop()
+    assert connection.execute("SELECT model_predict_versioned()").fetchall() == [(7,)]

@@ -44,3 +44,25 @@ def test_a_released_script_answers_as_it_did(released):
         assert [tuple(row.values()) for row in scored.to_pylist()] == answers_then(method)
         called = released.execute(f"SELECT {ANSWER} FROM {method}_predict('penguins')")
         assert called.fetchall() == answers_then(method)
+
+
+def test_a_copy_onto_itself_upgrades_a_released_model(released, postgres):
+    with sqlfce.connect(postgres.url()) as db:
+        for method in METHODS:
+            db.model(method).copy(postgres.url(), replace=True)
+            called = released.execute(f"SELECT {ANSWER} FROM {method}_predict('penguins')")
+            assert called.fetchall() == answers_then(method)
+        assert set(db.models()["format_version"].to_pylist()) == {2}
+
+
+def test_a_verb_notices_that_a_released_model_was_replaced_under_it(released, postgres):
+    db = sqlfce.connect(released)
+
+    def replace(task, *_):
+        if task == "Writing":
+            with sqlfce.connect(postgres.url()) as other:
+                other.model("smd").copy(other, replace=True)
+
+    db._connection.progress = replace
+    with pytest.raises(sqlfce.Error, match="another session replaced"):
+        db.model("smd").predict("penguins")

@@ -134,3 +134,22 @@ def test_bad_input_raises(bare, select, message):
     bare.execute(f"CREATE TEMP VIEW bad AS {select} FROM customers")
     with pytest.raises(duckdb.Error, match=message):
         bare.sql("FROM income_predict('bad')").fetchall()
+
+
+def test_the_version_comes_only_on_request(bare, stored):
+    expected = [row | {"model_version": 1} for row in stored[1]["predict"]]
+    assert rows(bare, "FROM income_predict('customers', with_version := true)") == expected
+    bare.execute("CREATE TEMP VIEW mine AS SELECT *, 7 AS model_version FROM customers")
+    assert {row["model_version"] for row in rows(bare, "FROM income_predict('mine')")} == {7}
+    with pytest.raises(duckdb.Error, match="already has a column model_version"):
+        rows(bare, "FROM income_predict('mine', with_version := true)")
+
+
+@pytest.mark.parametrize("verb", ["explain", "evidence"])
+def test_an_explanation_keeps_input_columns(bare, stored, verb):
+    bare.execute("""CREATE TEMP VIEW mine AS SELECT *, a0 AS "it's ""a"", b" FROM customers""")
+    got = rows(bare, f"""FROM income_{verb}('mine', keep := ['A3', 'it''s "a", b'])""")
+    given = [{"a3": query["a3"], 'it\'s "a", b': query["a0"]} for query in QUERIES]
+    assert got == [given[row["row_number"] - 1] | row for row in stored[1][verb]]
+    with pytest.raises(duckdb.Error, match="nothing"):
+        rows(bare, f"FROM income_{verb}('mine', keep := ['nothing'])")

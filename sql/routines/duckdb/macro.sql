@@ -4,7 +4,8 @@ CASE WHEN regexp_matches(sqlfce_source, '\.(parquet|pq)$|[/\\][^.]*$|\*$', 'i') 
         THEN 'FROM read_parquet(''' || replace(sqlfce_source, '''', '''''') || ''', union_by_name = true, hive_types_autocast = false)'
         ELSE 'FROM query_table(''' || replace(sqlfce_source, '''', '''''') || ''')' END
 {%- endset %}
-CREATE MACRO {{ macro }}(sqlfce_source{% for argument, default in routine.arguments.items() %}, {{ name(argument) }} := {{ default }}{% endfor %}) AS TABLE
+CREATE MACRO {{ macro }}(sqlfce_source{% for argument, default in routine.arguments.items() %}, {{ name(argument) }} := {{ default }}{% endfor %},
+    {% if routine.passes_rows %}with_version := false{% else %}keep := []{% endif %}) AS TABLE
 -- The caller's table, view or Parquet files, numbered. It comes first, so no step can shadow its name.
 WITH source AS MATERIALIZED (
 SELECT row_number() OVER () AS sqlfce_row, * FROM query({{ reading }})
@@ -12,7 +13,8 @@ WHERE (
     SELECT coalesce(bool_and(error('the input already has a column ' || column_name || ', which sqlfce adds; rename it in a view')), true)
     {# Before 2.0, DuckDB leaves a macro's parameters unfilled inside DESCRIBE. #}
     FROM query('FROM (DESCRIBE ' || {{ reading }} || ')')
-    WHERE lower(column_name) IN ({{ reserved | map("lower") | list }})
+    WHERE lower(column_name) IN ({{ reserved | map("lower") | list }}){% if routine.passes_rows %} OR (with_version AND lower(column_name) = 'model_version'){% endif %}
+
 )
 -- Names in a macro resolve in the caller's database, which may hold another model of this name.
 AND (
@@ -20,7 +22,14 @@ AND (
         ELSE error('this macro found the tables of another model of its name; USE the database that holds it') END)
     FROM {{ fitted.tables["model"] }} WHERE setting = 'build'
 )
-)
-SELECT * FROM (
+), sqlfce_answers AS (
 {{ select }}
 )
+{% if routine.passes_rows %}
+FROM query(CASE WHEN with_version THEN 'SELECT *, {{ fitted.version }} AS model_version ' ELSE '' END || 'FROM sqlfce_answers')
+{% else %}
+FROM query(CASE WHEN len(keep) = 0 THEN 'FROM sqlfce_answers' ELSE
+    'SELECT source."' || replace(replace(list_aggregate(CAST(keep AS TEXT[]), 'string_agg', chr(1)), '"', '""'), chr(1), '", source."') || '", answers.* EXCLUDE (sqlfce_place)
+    FROM (SELECT *, row_number() OVER () AS sqlfce_place FROM sqlfce_answers) AS answers
+    JOIN source ON source.sqlfce_row = answers.row_number ORDER BY sqlfce_place' END)
+{% endif %}

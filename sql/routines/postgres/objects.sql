@@ -4,5 +4,5 @@ SELECT sqlfce_done + place AS sqlfce_row, input
     input ->> sqlfce_keys[{{ loop.index }}] AS shown{{ a.id }}, jsonb_typeof(input -> sqlfce_keys[{{ loop.index }}]) AS type{{ a.id }}
 {%- endfor %}
 
-FROM unnest({% if one_row %}ARRAY[sqlfce_source]{% else %}sqlfce_rows{% endif %}) WITH ORDINALITY AS given (input, place)
+FROM unnest({% if one_row %}ARRAY[sqlfce_source[1]]{% else %}sqlfce_source{% endif %}) WITH ORDINALITY AS given (input, place)
 {{ COMPUTED_ONCE }}

@@ -4,7 +4,7 @@ SELECT sqlfce_row
 {% set x %}source.{{ name(cell.column.name) }}{% endset %}
 {% set text %}CAST({{ x }} AS STRING){% endset %}
 {% if cell.value_type == "timestamp" %}
-    CASE WHEN typeof({{ x }}) = 'timestamp' THEN date_format(TRY_CAST({{ x }} AS TIMESTAMP), 'yyyy-MM-dd HH:mm:ss.SSSSSSXXX')
+    CASE WHEN typeof({{ x }}) = 'timestamp' THEN date_format(TRY_CAST({{ x }} AS TIMESTAMP_LTZ), 'yyyy-MM-dd HH:mm:ss.SSSSSSXXX')
 {% elif cell.value_type == "text" %}
     {# 7.0 is the category '7'. #}
     CASE WHEN regexp_like(typeof({{ x }}), '^(double|float|decimal)') THEN CASE

@@ -1,6 +1,7 @@
 """The connection to PostgreSQL: a URL, or the caller's own psycopg connection."""
 
 import os
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -96,7 +97,8 @@ def _connect(url: str) -> psycopg.Connection[Any]:
     except (psycopg.Error, UnicodeError):
         given = None
     # An unescaped @ or / in a password spills the rest of it into the host, port or database.
-    spilled = url.count("@") > 1 or "/" in url.partition("://")[2].rpartition("@")[0]
+    address = re.sub(r"(/[^?]*)\?.*", r"\1", url.partition("://")[2], flags=re.DOTALL)
+    spilled = address.count("@") > 1 or "/" in address.rpartition("@")[0]
     if given is None or spilled:
         raise UsageError(
             "the PostgreSQL URL is malformed; write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with "

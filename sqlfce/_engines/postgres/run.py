@@ -4,7 +4,7 @@ The transaction is READ COMMITTED: to an older snapshot, a table that was trunca
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +19,7 @@ from sqlfce._engines.postgres.failures import explained
 from sqlfce._engines.postgres.rows import Field, Spool
 from sqlfce._engines.run import Run
 from sqlfce._engines.transfer import portable_type, spelled
-from sqlfce._errors import Error
+from sqlfce._errors import Error, warn
 from sqlfce._sql import Name, Query, Sql, Table
 
 if TYPE_CHECKING:
@@ -29,10 +29,12 @@ if TYPE_CHECKING:
 
 _ALIAS = re.compile(r' AS "((?:[^"]|"")+)"')
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+_OUR_WARNING = "01SQF"
 
 
 class PostgresRun(Run):
     connection: "PostgresConnection"
+    LOCK_CLASS = int.from_bytes(b"sqlf")  # the first key of sqlfce's advisory locks
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -41,21 +43,36 @@ class PostgresRun(Run):
         self._long_names: dict[str, str] = {}  # of loaded columns, by what PostgreSQL keeps of them
         self._may_commit = False  # not in a caller's transaction, and not behind a pooler
         self._commits = False
+        self._is_read_only = False
+        self.is_own_transaction = False
+        self._watched: list[tuple[Table, Mapping[str, str], str]] = []
+        self._afterwards: list[Callable[[], object]] = []
 
     @contextmanager
     def _snapshot(self) -> Iterator[None]:
         native = self.connection.native
-        is_own = native.info.transaction_status == TransactionStatus.IDLE
+        is_own = self.is_own_transaction = native.info.transaction_status == TransactionStatus.IDLE
+        warnings: list[str] = []
+
+        def note(notice: psycopg.errors.Diagnostic) -> None:
+            if notice.sqlstate == _OUR_WARNING:
+                warnings.append(notice.message_primary or "")
+
+        native.add_notice_handler(note)
         try:
             # Rows come and go through a local engine, which may fail too.
             with local_failures(), self._own_transaction() if is_own else self._savepoint():
-                ((self._current_schema, backend),) = self.connection.fetch(
-                    "SELECT current_schema(), pg_backend_pid()"
+                ((self._current_schema, backend, self._is_read_only),) = self.connection.fetch(
+                    self.sql("postgres/session")
                 )
                 self._may_commit = is_own and backend == native.info.backend_pid
                 yield
         except psycopg.Error as error:
             raise explained(error, self.label, native.closed) from None
+        finally:
+            native.remove_notice_handler(note)
+        for message in warnings:
+            warn(message)
 
     @contextmanager
     def _own_transaction(self) -> Iterator[None]:
@@ -65,6 +82,9 @@ class PostgresRun(Run):
             self.connection.execute(f"{_BEGIN}; {self._setting(self.connection.settings.for_a_verb())}")
             yield
             self.connection.execute("COMMIT")
+            for task in self._afterwards:
+                with suppress(psycopg.Error):
+                    task()
         except BaseException:
             with suppress(psycopg.Error):
                 self.connection.execute("ROLLBACK")
@@ -82,6 +102,8 @@ class PostgresRun(Run):
         try:
             with self._tuned(self.connection.settings.for_a_verb()):
                 yield
+                for task in self._afterwards:
+                    task()
         except BaseException:
             with suppress(psycopg.Error):
                 self.connection.execute("ROLLBACK TO SAVEPOINT sqlfce; RELEASE SAVEPOINT sqlfce")
@@ -91,6 +113,33 @@ class PostgresRun(Run):
     def leave_snapshot(self) -> None:
         # Training makes thousands of scratch tables, and each holds its space and locks until a commit.
         self._commits = self._may_commit
+        self._check_watched()
+        self._watched.clear()
+
+    def lock(self, name: str) -> None:
+        """Waits for any other writer of this name, and keeps them out until the next commit."""
+        self.leave_snapshot()
+        self._commits = False
+        if self.transcript is None:
+            self.connection.execute(self.sql("postgres/lock", lock_class=self.LOCK_CLASS, name=name))
+
+    def afterwards(self, task: Callable[[], object]) -> None:
+        """For housekeeping, once the run has committed."""
+        self._afterwards.append(task)
+
+    def watch_rows(self, table: Table, rows: Mapping[str, str], message: str) -> None:
+        """No result is let out if this small table of two columns has changed."""
+        self._watched.append((table, rows, message))
+
+    def _check_watched(self) -> None:
+        for table, rows, message in self._watched:
+            is_usable = self.connection.native.info.transaction_status == TransactionStatus.INTRANS
+            if is_usable and dict(self.connection.fetch(self.sql("engine/all", table=table))) != rows:
+                raise Error(message)
+
+    def check_guards(self) -> None:
+        self._check_watched()
+        super().check_guards()
 
     def _commit_so_far(self) -> None:
         self.connection.execute(f"COMMIT; {_BEGIN}; {self._setting(self.connection.settings.for_a_verb())}")
@@ -141,6 +190,9 @@ class PostgresRun(Run):
         with self.scratch() as spared, self._tuned(usual):
             spared.append(super().save(source))
         return spared[0]
+
+    def select(self, source: Query) -> Sql:
+        return source.sql(self.dialect) if self._is_read_only else super().select(source)
 
     def append(self, table: Table, source: Query) -> None:
         with self.scratch():

@@ -1,0 +1,1 @@
+SELECT current_schema(), pg_backend_pid(), current_setting('transaction_read_only') = 'on'

@@ -1,0 +1,2 @@
+sqlfce_source {% if one_row %}JSONB{% else %}REGCLASS{% endif %}{% if keeps %}, keep TEXT[]{% endif %}
+{%- for argument, default in arguments.items() %}, {{ name(argument) }} BIGINT DEFAULT {{ default }}{% endfor %}

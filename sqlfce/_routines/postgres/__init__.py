@@ -1,0 +1,149 @@
+"""PostgreSQL's functions.
+
+A function has fixed columns, so the caller's rows reach it as JSON objects. It makes no temporary
+table, and so runs in a trigger, in a read-only transaction and on a standby.
+
+Users call functions that hold nothing of any one version. Each reads the header as the caller's snapshot
+has it, and passes the rows to that version's own function, which reads that version's own tables.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from sqlfce._methods.fitted import Fitted
+from sqlfce._routines import naming
+from sqlfce._routines.postgres import versions
+from sqlfce._routines.postgres.versions import BATCH, DIALECT, INPUT, VERSION, quoted, spelt, sql
+from sqlfce._routines.routines import Routines
+from sqlfce._scoring.offered import ROUTINES as OFFERED
+from sqlfce._scoring.offered import Routine
+from sqlfce._sql import Name, Sql, Table
+
+_BATCH_ROWS = 10_000
+_SCORER = "scorer"
+
+
+@dataclass(frozen=True)
+class _Form:
+    routine: Routine
+    one_row: bool
+    # Other columns take another name: an overload would make `GRANT ... ON FUNCTION name` ambiguous.
+    ending: str
+
+    @property
+    def inner(self) -> str:
+        return self.routine.suffix + ("_row" if self.one_row else "")
+
+
+def _forms() -> Iterator[_Form]:
+    for routine in OFFERED:
+        for one_row in (False, True) if routine.by_row else (False,):
+            yield _Form(routine, one_row, "")
+            if routine.passes_rows:
+                yield _Form(routine, one_row, "_versioned")
+            elif not one_row:
+                yield _Form(routine, one_row, "_keeping")
+
+
+class Functions(Routines):
+    dialect = DIALECT
+
+    def names(self, model: str) -> dict[str, bool]:
+        called = {f"{model}_{f.inner}{f.ending}": f.routine.is_required and not f.ending for f in _forms()}
+        return called | {naming.table_name(model, _SCORER): True}
+
+    def script_opening(self) -> Sql:
+        return sql("script_opening")
+
+    def create(
+        self, model: str, qualifiers: tuple[str, ...], fitted: Fitted, taken: Collection[str] = ()
+    ) -> list[Sql]:
+        called = self.called(model, qualifiers, fitted, fitted.build, taken, existing=())
+        return [*versions.indexes(fitted), *self.of_version(model, qualifiers, fitted, ()), *called]
+
+    def own_names(self, model: str, build: str) -> dict[str, _Form]:
+        return {naming.own_name(model, f.inner, build): f for f in _forms() if not f.ending}
+
+    def of_version(
+        self, model: str, qualifiers: tuple[str, ...], fitted: Fitted, existing: Collection[str]
+    ) -> list[Sql]:
+        own = {Table(name, qualifiers): f for name, f in self.own_names(model, fitted.build).items()}
+        made = [
+            _in_place(name, versions.definition(name, f.routine, fitted, f.one_row, again), again)
+            for name, f in own.items()
+            for again in [name.name in existing]
+        ]
+        # They run with the caller's privileges, so they give nothing away.
+        return [*made, sql("grant", functions=list(own), public=True)]
+
+    def called(
+        self,
+        model: str,
+        qualifiers: tuple[str, ...],
+        fitted: Fitted,
+        lineage: str,
+        taken: Collection[str],
+        existing: Collection[str],
+    ) -> list[Sql]:
+        """The functions that users call, and the scorer. `lineage` tells this model from a namesake."""
+        scorer = Table(naming.table_name(model, _SCORER), qualifiers)
+        pointer = {
+            "header": Table(naming.table_name(model, naming.HEADER), qualifiers),
+            "schema": "".join(spelt(Name(schema)) + "." for schema in qualifiers),
+            "stem": naming.stem(model),
+            "key_length": naming.KEY_LENGTH,
+            "scorer": scorer,
+            "scorer_signature": spelt(scorer) + "(TEXT, TEXT, JSONB[], BIGINT, JSONB)",
+        }
+
+        def function(name: Table, body: Sql, **about: object) -> Sql:
+            again = name.name in existing
+            return _in_place(
+                name, sql("function", function=name, body=quoted(body), replacing=again, **about), again
+            )
+
+        allowed = [f.inner for f in _forms() if not (f.ending or f.routine.shows_training_rows)]
+        signature = Sql(f"sqlfce_source TEXT, sqlfce_lineage TEXT, sqlfce_rows JSONB[], {BATCH}")
+        body = sql("scorer_body", allowed=allowed, **pointer)
+        statements = [function(scorer, body, kind=_SCORER, parameters=signature, one_row=False)]
+        if scorer.name not in existing:
+            statements.append(sql("grant", functions=[scorer], public=False))
+        for form in _forms():
+            name = Table(f"{model}_{form.inner}{form.ending}", qualifiers)
+            if name.name in taken:
+                continue
+            routine, keeps = form.routine, form.ending == "_keeping"
+            _, types = versions.planned(routine, fitted, form.one_row)
+            types = {**INPUT, **types} if keeps else {**types, **(VERSION if form.ending else {})}
+            before, _, after = sql("call", types=types, function=Sql("\0")).partition("\0")
+            body = sql(
+                "called_body",
+                form=form,
+                lineage=lineage,
+                types=types,
+                arguments=[*routine.arguments, *["keep"] * keeps],
+                before=before,
+                after=after,
+                batch_rows=_BATCH_ROWS,
+                **pointer,
+            )
+            signature = sql("parameters", one_row=form.one_row, keeps=keeps, arguments=routine.arguments)
+            about = {"parameters": signature, "types": types, "one_row": form.one_row}
+            statements.append(function(name, body, kind="called", **about))
+        return statements
+
+
+def _in_place(name: Table, creation: Sql, exists: bool) -> Sql:
+    return (
+        block("routines/postgres/replace_function", function=spelt(name), creation=quoted(creation))
+        if exists
+        else creation
+    )
+
+
+def block(template: str, **context: object) -> Sql:
+    """A template of PL/pgSQL as a statement."""
+    return Sql("DO " + quoted(ROUTINES.sql(template, **context)))
+
+
+ROUTINES = Functions()

@@ -1,0 +1,135 @@
+"""The functions of one version, and the indexes that let them score one row without reading the model."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from sqlfce._encoding.cells import Cell
+from sqlfce._engines import Column
+from sqlfce._engines.postgres.dialect import PostgresDialect
+from sqlfce._methods import method_named
+from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.method import Scoring
+from sqlfce._routines.naming import VERSION_COLUMN
+from sqlfce._scoring.offered import Caller, Columns, Routine
+from sqlfce._scoring.pipelines import Pipeline
+from sqlfce._sql import Name, Ref, Sql, Table, query, step
+from sqlfce._sql.templates import render
+
+DIALECT = PostgresDialect()
+INPUT = {"input": Sql("JSONB")}
+VERSION = {VERSION_COLUMN: Sql("INTEGER")}
+BATCH = "sqlfce_done BIGINT, sqlfce_arguments JSONB"
+_MOST_INDEX_COLUMNS = 32
+# The columns by which scoring looks rows up, for the shared tables that grow with the training set.
+_LOOKUPS = {
+    "patterns": ("pattern_id",),
+    "members": ("pattern_id",),
+    "counts": ("attribute_id", "code"),
+    "categories": ("attribute_id", "number_value"),
+}
+
+Types = Mapping[str, Sql | Table]  # a `Table` stands for the column whose type it is
+
+
+def sql(template: str, **context: object) -> Sql:
+    return render(DIALECT, f"routines/postgres/{template}", context)
+
+
+def quoted(body: str) -> Sql:
+    """Users' text is in the body, and must not be able to end it."""
+    tag = "$sqlfce$"
+    while tag in body:
+        tag = tag[:-1] + "_$"
+    return Sql(f"{tag}\n{body}\n{tag}")
+
+
+def spelt(value: object) -> str:
+    """A name as text, for a statement that looks it up when it runs."""
+    return str(DIALECT.quote(value))
+
+
+def indexes(fitted: Fitted) -> list[Sql]:
+    tables, planes = fitted.tables, [p.name for p in fitted.layout.planes[:_MOST_INDEX_COLUMNS]]
+    keys = [*_LOOKUPS.items(), *method_named(fitted.method).lookup_keys.items(), ("patterns", planes)]
+    return [
+        *(
+            sql("index", table=tables[part], columns=list(map(Name, key)))
+            for part, key in keys
+            if part in tables
+        ),
+        sql("index", table=tables["categories"], columns=None),
+        render(DIALECT, "postgres/analyze", {"table": list(tables.values())}),
+    ]
+
+
+def planned(routine: Routine, fitted: Fitted, one_row: bool) -> tuple[Pipeline | str, Types]:
+    """The routine's pipeline, and the columns that its plain function returns."""
+    passed = {"row_number": Sql("BIGINT"), **INPUT} if routine.passes_rows and not one_row else {}
+    shown = [Cell(f"v{a.id}", Column(f"shown{a.id}", "text"), "text") for a in fitted.attributes]
+    caller = Caller(Scoring(DIALECT, "index"), shown, [Column(column, "other") for column in passed])
+    pipeline, columns = routine.plan(fitted, caller)
+    return pipeline, {**passed, **_types(fitted, columns)}
+
+
+def _types(fitted: Fitted, columns: Columns) -> Types:
+    def spelled(kind: type | Sql | tuple[str, str]) -> Sql | Table:
+        if isinstance(kind, tuple):
+            table = fitted.tables[kind[0]]
+            return replace(table, name=kind[1], qualifiers=(*table.qualifiers, table.name))
+        return kind if isinstance(kind, Sql) else DIALECT.type_of(kind)
+
+    return {column: spelled(kind) for column, kind in columns.items()}
+
+
+def definition(name: Table, routine: Routine, fitted: Fitted, one_row: bool, replacing: bool) -> Sql:
+    """It returns the columns of all the routine's forms, and each of those picks its own."""
+    pipeline, types = planned(routine, fitted, one_row)
+    if isinstance(pipeline, str):
+        body = sql("refusal", message=pipeline)
+    else:
+        body = sql(
+            "version_body",
+            names=[a.name for a in fitted.attributes],
+            arguments=routine.arguments,
+            select=_select(fitted, pipeline, types, one_row, routine.passes_rows),
+        )
+    return sql(
+        "function",
+        kind="version",
+        function=name,
+        parameters=Sql(f"sqlfce_source JSONB[], {BATCH}"),
+        types={**types, **(VERSION if routine.passes_rows else INPUT)},
+        one_row=one_row,
+        replacing=replacing,
+        body=quoted(body),
+    )
+
+
+def _select(fitted: Fitted, pipeline: Pipeline, types: Types, one_row: bool, passes_rows: bool) -> Sql:
+    attributes = fitted.attributes
+    cells = [
+        Cell(f"v{a.id}", Column(f"a{a.id}", "text"), "text")
+        if a.is_text
+        else Cell(f"v{a.id}", Column(f"a{a.id}", "double"), "number")
+        for a in attributes
+    ]
+    shown = {a.id: Column(f"shown{a.id}", "text") for a in attributes}
+    addresses = [
+        a.id
+        for a in attributes
+        if a.category_count > len(a.categories) or any(str(c).endswith(("/32", "/128")) for c in a.categories)
+    ]
+    steps = [
+        step("routines/postgres/objects", attributes=attributes, one_row=one_row),
+        step(
+            "routines/postgres/source",
+            attributes=attributes,
+            shown=shown,
+            addresses=addresses,
+            cell=Column("cell", "other"),
+        ),
+        *pipeline.whole(fitted, cells),
+    ]
+    version = fitted.version if passes_rows else None
+    steps.append(step("routines/postgres/result", types=types, result=Ref(steps[-1].name), version=version))
+    return query(*steps, **fitted.tables).sql(DIALECT)

@@ -1,0 +1,143 @@
+"""Replaces a model while other sessions score with it.
+
+A session sees a new function at once, but a new table as empty until its snapshot moves on, and dropping a
+table makes readers wait. So nothing in use is dropped or altered. Each version has tables and functions of
+its own, and the header, whose rows change like any others, points to them. The documented tables are copies.
+"""
+
+import time
+from typing import TYPE_CHECKING
+
+from sqlfce._errors import warn
+from sqlfce._routines import naming
+from sqlfce._routines.postgres import ROUTINES, block, versions
+from sqlfce._routines.postgres.versions import spelt
+from sqlfce._sql import Name, Sql, Table, query, step
+from sqlfce._storage import catalog, loading
+from sqlfce._storage.catalog import HEADER, Header
+from sqlfce._storage.publishing import Change, Publisher, header_rows
+
+if TYPE_CHECKING:
+    from sqlfce._engines.postgres.run import PostgresRun
+
+_TRIES_TO_ERASE, _SECONDS_BETWEEN = 30, 0.1
+
+
+class _InPlace(Publisher):
+    run: "PostgresRun"
+
+    def hold(self, model: str) -> Header:
+        header, table = super().hold(model), catalog.part_table(self.run, model, HEADER)
+        # Read again, by a statement that also keeps the version from being dropped.
+        header = dict(
+            self.run.connection.fetch(
+                self.run.sql(
+                    "storage/postgres/hold",
+                    header=table,
+                    lock_class=self.run.LOCK_CLASS,
+                    key_length=naming.KEY_LENGTH,
+                )
+            )
+        )
+        if catalog.format_of(header) == 1:
+            self.run.watch_rows(
+                table, header, f"another session replaced model {model!r} meanwhile; run again"
+            )
+        return header
+
+    def lock(self, table: Table) -> None:
+        self.run.lock(table.name)
+
+    def publish(self, change: Change) -> None:
+        run, model, before = self.run, change.model, change.before
+        own = {part: table for part, table in change.current.tables.items() if part != HEADER}
+        header, qualifiers = change.current.tables[HEADER], run.stored("").qualifiers
+        present = catalog.names_in_schema(run)
+        documented = {
+            part: catalog.part_table(run, model, part) for part in (*catalog.all_parts(before), *own)
+        }
+        old = {part: table for part, table in documented.items() if table.name in present}
+        copies = {documented[p]: query(step("engine/all", table=own[p])) for p in own if p not in old}
+        statements = [statement for fitted in change.written for statement in versions.indexes(fitted)]
+        functions = {name for name, ours in run.routines().items() if ours}
+        statements += ROUTINES.of_version(model, qualifiers, change.current, functions)
+        lineage = before.get("lineage", before.get("build", change.current.build))
+        statements += ROUTINES.called(model, qualifiers, change.current, lineage, change.taken, functions)
+        if not before:
+            run.publish(
+                [], {**change.create, **copies, header: header_rows(run.dialect, change.after)}, statements
+            )
+            return
+        if catalog.format_of(before) == 1 and (released := loading.opened_if_whole(run, model, before)):
+            # An older snapshot goes on seeing the old header, and the old rows in the documented tables.
+            statements += ROUTINES.of_version(model, qualifiers, released, functions)
+        keys = [build[: naming.KEY_LENGTH] for build in change.obsolete]
+        after = {
+            **change.after,
+            "lineage": lineage,
+            "empty_tables": " ".join(sorted(old.keys() - own.keys())),
+        }
+        rows = run.save(header_rows(run.dialect, after | {f"retired.{key}": key for key in keys}))
+        made = {
+            table: part
+            for fitted in change.written
+            for part, table in fitted.tables.items()
+            if part != HEADER
+        }
+        made |= {documented[part]: part for part in own if part not in old}
+        builds = (change.current.build, before["build"])
+        inheriting = block(
+            "storage/postgres/inherit",
+            header=spelt(header),
+            tables={
+                spelt(t): [spelt(old[p])] if p in old else [*map(spelt, [header, *old.values()])]
+                for t, p in made.items()
+            },
+            functions=[
+                *ROUTINES.names(model).keys() - {*change.taken},
+                *(n for b in builds for n in ROUTINES.own_names(model, b)),
+            ],
+        )
+        sources = {spelt(table): spelt(own[part]) if part in own else None for part, table in old.items()}
+        refilling = block(
+            "storage/postgres/refill", header=spelt(header), sources=sources | {spelt(header): spelt(rows)}
+        )
+        run.publish([], {**change.create, **copies}, [*statements, inheriting, refilling])
+        if change.erases:
+            self.tidy(model)
+        else:
+            run.afterwards(lambda: run.connection.execute(self._removal(model, urgent=False)))
+
+    def _removal(self, model: str, urgent: bool) -> Sql:
+        header = catalog.part_table(self.run, model, HEADER)
+        about = {
+            "schema": spelt(Name(header.qualifiers[0])),
+            "stem": naming.stem(model),
+            "lock": header.name,
+        }
+        return block(
+            "storage/postgres/remove", header=header, urgent=urgent, lock_class=self.run.LOCK_CLASS, **about
+        )
+
+    def tidy(self, model: str) -> None:
+        run = self.run
+
+        def erase() -> None:
+            header = catalog.part_table(run, model, HEADER)
+            for _ in range(_TRIES_TO_ERASE if run.is_own_transaction else 1):
+                run.connection.execute(self._removal(model, urgent=True))
+                if not any(
+                    name.startswith("retired.")
+                    for name, _ in run.rows(query(step("engine/all", table=header)))
+                ):
+                    return
+                time.sleep(_SECONDS_BETWEEN)
+            warn(
+                "an open transaction may still need the model's old tables, so they remain, "
+                "with the forgotten rows; run forget again once it has ended"
+            )
+
+        run.afterwards(erase)
+
+
+PUBLISHER = _InPlace

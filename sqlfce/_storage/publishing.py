@@ -1,0 +1,67 @@
+"""How a change to a model takes effect. An engine with other needs has a module here, under its name."""
+
+import importlib
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlfce._engines import Run, constants
+from sqlfce._methods.fitted import Fitted
+from sqlfce._routines import routines_for
+from sqlfce._sql import Dialect, Query, Table, query, step
+from sqlfce._storage import catalog
+from sqlfce._storage.catalog import Header
+
+
+@dataclass(frozen=True)
+class Change:
+    model: str
+    before: Header  # empty if the model is new
+    after: Header
+    current: Fitted  # with the tables that it will have
+    written: Sequence[Fitted]  # likewise, the versions that get new tables
+    create: Mapping[Table, Query]
+    obsolete: Mapping[str, Sequence[Table]]  # by build
+    existing: Collection[str]  # the model's routines
+    taken: Collection[str]  # names of routines that are the user's
+    erases: bool  # whether what is obsolete should go as soon as it can
+
+
+def header_rows(dialect: Dialect, header: Header) -> Query:
+    return query(constants(dialect, "header", {"setting": str, "value": str}, list(header.items())))
+
+
+class Publisher:
+    """Swaps the documented tables, and the routines, for new ones."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+    def hold(self, model: str) -> Header:
+        """The model's header. Its current version stays readable until the run ends."""
+        return catalog.read_header(self.run, model, catalog.names_in_schema(self.run))
+
+    def lock(self, table: Table) -> None:
+        """Waits for any other run that is writing to a table, or to the model whose header it is."""
+
+    def publish(self, change: Change) -> None:
+        run, routines = self.run, routines_for(self.run.dialect)
+        header = change.current.tables[catalog.HEADER]
+        drop = [*[header] * bool(change.before), *(t for tables in change.obsolete.values() for t in tables)]
+        create = {**change.create, header: header_rows(run.dialect, change.after)}
+        for table, rows in create.items():
+            if rows.inputs.get("part") in drop:
+                create[table] = query(step("engine/all", table=run.save(rows)))
+        statements = routines.drop([run.stored(name) for name in change.existing])
+        if run.holds_routines:
+            statements += routines.create(change.model, header.qualifiers, change.current, change.taken)
+        run.publish(drop, create, statements)
+
+    def tidy(self, model: str) -> None:
+        """Removes at once what earlier changes had to leave."""
+
+
+def publisher(run: Run) -> Publisher:
+    if not run.dialect.shares_models:
+        return Publisher(run)
+    found: Publisher = importlib.import_module(f"{__package__}.{run.dialect.name}").PUBLISHER(run)
+    return found
