@@ -30,14 +30,17 @@ def open_source(
     expect: Mapping[str, ValueType] | None = None,
     categorical: tuple[str, ...] = (),
     unused: tuple[str, ...] | None = None,
+    passed: Sequence[str] | None = None,
+    ignored: Sequence[str] = (),
 ) -> Source:
     """Open `data` for the current verb.
 
     `expect` gives the columns whose meaning is known: a model's attributes, or those of --numeric.
     In training, `categorical` names the columns (the target too) in which a word among numbers is no
     mistake, and `unused` those that are no attribute; `unused=None` means that only `expect` is used.
+    A remote source need fetch neither the columns `ignored` nor, in scoring, any but `expect` and `passed`.
     """
-    request = Request(checked(options), expect or {}, categorical, unused)
+    request = Request(checked(options), expect or {}, categorical, unused, passed, ignored)
     text = os.fsdecode(data) if isinstance(data, str | os.PathLike) else None
     if text == "-":
         return open_files(run, [files.standard_input(run)], "standard input", request)

@@ -66,6 +66,8 @@ class Request:
     expect: Mapping[str, ValueType]
     categorical: tuple[str, ...]
     unused: tuple[str, ...] | None
+    passed: Sequence[str] | None = None
+    ignored: Sequence[str] = ()
 
     @cached_property
     def _expected(self) -> dict[str, ValueType]:
