@@ -75,6 +75,7 @@ class Dialect:
         "COMPUTED_ONCE": "",
         "EXCLUDE": "EXCLUDE",
         "as_decimal": "{0}",  # a value of the family "decimal", in a type that arithmetic takes
+        "without_nan": "NULLIF({0}, CAST('NaN' AS {DOUBLE}))",
         "has_fraction": "({0} <> floor({0}))",
         "trim_spaces": "trim({0})",  # all of OUTER_SPACES
         # Every engine defines these too:
@@ -83,6 +84,7 @@ class Dialect:
         #   position_in(list, value)    from 1, NULL if absent or if the value is NULL
         #   number_at(numbers, place)   of a list of whole numbers, from 1
         #   each_of(values)             in a SELECT list: one row for each value
+        #   looked_up(keys, values, key)   in two array columns, the first of BIGINTs; NULL if absent
         #   unpivot(ids, values, id_name, value_name)   in a SELECT list: one row for each pair
         #   seconds(x)                  of a date or timestamp, since 1970 UTC
         #   clock_seconds(x)            of a time or interval

@@ -14,12 +14,15 @@ class DuckDBDialect(Dialect):
     expressions: ClassVar[Mapping[str, str]] = {
         **Dialect.expressions,
         "DOUBLE": "DOUBLE",
+        # DuckDB trusts a Parquet file's minimum and maximum, which leave NaN out, and so folds isnan() away.
+        "without_nan": "CASE WHEN isfinite({0}) OR isinf({0}) THEN {0} END",
         "xor": "xor({0}, {1})",
         "bit_count": "bit_count({0})",
         "by_code_point": '({0} COLLATE "C")',
         "position_in": "list_position([{0}], {1})",
         "number_at": "CAST('[{0}]' AS BIGINT[])[{1}]",
         "each_of": "unnest([{0}])",
+        "looked_up": "{1}[list_position({0}, {2})]",
         "unpivot": "unnest([{0}]) AS {2}, unnest([{1}]) AS {3}",
         "seconds": "epoch({0})",
         "clock_seconds": "epoch({0})",

@@ -45,6 +45,7 @@ class PostgresDialect(Dialect):
         "position_in": "array_position(ARRAY[{0}], {1})",
         "number_at": "(CAST('{{{0}}}' AS BIGINT[]))[{1}]",
         "each_of": "unnest(ARRAY[{0}])",
+        "looked_up": "{1}[array_position({0}, CAST({2} AS BIGINT))]",
         "unpivot": "unnest(ARRAY[{0}]) AS {2}, unnest(ARRAY[{1}]) AS {3}",
         "seconds": "date_part('epoch', {0})",
         "clock_seconds": "date_part('epoch', {0})",
