@@ -1,16 +1,15 @@
-"""Where a verb's rows go: to the caller, a file or a table; whole or not at all."""
+"""One result goes to the caller, a file or a table; whole or not at all."""
 
 import csv
 import os
-import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sqlfce._engines import Run
 from sqlfce._errors import Error, UsageError
+from sqlfce._lake.locations import Location, locate
+from sqlfce._output.files import PathLike, checked_path, refuse_overwriting, whole_file
+from sqlfce._output.jobs import Job
 from sqlfce._reading import Source
 from sqlfce._sql import Query, Table, query, step
 from sqlfce._storage.catalog import owner_of
@@ -18,7 +17,6 @@ from sqlfce._storage.catalog import owner_of
 if TYPE_CHECKING:
     import pyarrow
 
-PathLike = str | os.PathLike[str]
 FORMULA_TRIGGERS = ("=", "+", "-", "@", "\t", "\r")
 _FORMATS = {
     ".parquet": "parquet",
@@ -30,48 +28,10 @@ _FORMATS = {
 }
 
 
-def checked_path(out: PathLike, replace: bool) -> Path:
-    """Refuse, before any work, a file that cannot or may not be written."""
-    path = Path(out).expanduser()
-    if path.is_dir():
-        raise Error(f"--out {str(path)!r} is a folder; name a file")
-    if not path.absolute().parent.is_dir():
-        raise Error(f"cannot write {str(path)!r}: there is no folder {str(path.parent)!r}; create it first")
-    if not os.access(path.absolute().parent, os.W_OK):
-        raise Error(f"cannot write {str(path)!r}: no permission to write in its folder; choose another --out")
-    if path.exists() and not replace:
-        raise Error(f"{str(path)!r} exists; pass --replace to overwrite it")
-    return path
-
-
-def refuse_overwriting(path: Path, inputs: Sequence[Path]) -> None:
-    if path.exists() and any(path.samefile(file) for file in inputs if file.exists()):
-        raise Error(f"--out {str(path)!r} is also the input; write to another file")
-
-
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Yields a path beside `path` to write, and renames it into place once it is complete."""
-    path = path.resolve()
-    # Hidden and without the extension, so that a glob never picks up what a killed run left.
-    partial = path.with_name(f".sqlfce-{secrets.token_hex(4)}.partial")
-    try:
-        yield partial
-        with partial.open("rb") as written:
-            os.fsync(written.fileno())
-        if path.exists():
-            partial.chmod(path.stat().st_mode)
-        partial.replace(path)
-    except OSError as error:
-        raise Error(f"cannot write {str(path)!r}: {error.strerror}; nothing was changed") from error
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 @dataclass(frozen=True)
 class Destination:
     run: Run
-    path: Path | None
+    path: Location | None
     table: Table | None
     replace: bool
     excel_safe: bool
@@ -99,28 +59,67 @@ class Destination:
         return None
 
 
+def write_rows(
+    run: Run,
+    data: object,
+    job: Job,
+    *,
+    out: PathLike | None = None,
+    into: str | None = None,
+    replace: bool = False,
+    excel_safe: bool = False,
+    resume: bool = False,
+) -> "pyarrow.Table | None":
+    """Do the job, and send its rows to the caller, a table, a file or a folder."""
+    if out is not None and into is None and not excel_safe and _is_folder(out, resume):
+        from sqlfce._output.folders import FolderWriter
+
+        FolderWriter(run, data, job, locate(out), replace, resume).write()
+        return None
+    if resume:
+        raise UsageError("--resume goes on with a folder; give --out a name that ends in /")
+    target = destination(run, out, into, replace, excel_safe)
+    source, result = job.rows(data)
+    target.check_against(source)
+    return target.receive(result)
+
+
+def _is_folder(out: PathLike, resume: bool) -> bool:
+    """By its last slash. A Path drops that, so a folder that exists counts too, as does any with --resume."""
+    place = locate(out)
+    if os.fspath(out).endswith(("/", os.sep)):
+        return True
+    return place.suffix.lower() not in _FORMATS and (resume or (place.is_local and os.path.isdir(place.path)))
+
+
 def destination(
     run: Run, out: PathLike | None, into: str | None, replace: bool, excel_safe: bool
 ) -> Destination:
     """Checks all that can be checked before the work is done."""
     if out is not None and into is not None:
         raise UsageError("--out and --into exclude each other; choose one")
-    suffix = "" if out is None else Path(out).suffix.lower()
-    if out is not None and suffix not in _FORMATS:
-        raise UsageError(f"--out {os.fspath(out)!r} must end in .parquet, .csv or .jsonl")
+    suffix = "" if out is None else locate(out).suffix.lower()
     if excel_safe and suffix != ".csv":
         raise UsageError("--excel-safe applies to CSV; give --out a name that ends in .csv")
+    if out is not None and os.fspath(out).endswith("/"):
+        raise UsageError(
+            "this verb writes one result, not a file for each input file; give --out a file's name"
+        )
+    if out is not None and suffix not in _FORMATS:
+        raise UsageError(
+            f"--out {os.fspath(out)!r} must end in .parquet, .csv or .jsonl, or in / for a folder"
+        )
     path = None if out is None else checked_path(out, replace)
     table = None if into is None else checked_table(run, into, replace)
     return Destination(run, path, table, replace, excel_safe)
 
 
 def checked_table(run: Run, into: str, may_exist: bool) -> Table:
-    run.check_writable()
     *qualifiers, name = next(csv.reader([into], delimiter=".")) or [""]
     if not name:
         raise UsageError("--into takes the name of a table")
     table = Table(name, tuple(qualifiers))
+    run.check_writable(table.qualifiers)
     kinds = {run.folded(known): kind for known, kind in run.relations(table.qualifiers).items()}
     kind = kinds.get(run.folded(name))
     if kind == "VIEW":

@@ -1,0 +1,89 @@
+"""Recognises the folder of a table. Read as loose files, it would give its deleted rows too."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from sqlfce._errors import Error, warn
+from sqlfce._lake.listing import Listing
+from sqlfce._lake.locations import Location, at_once
+
+# The folder in which each format keeps its log. Hudi and Delta can publish Iceberg metadata as well.
+MARKS = {"Delta": "_delta_log", "Hudi": ".hoodie", "Iceberg": "metadata"}
+
+
+def is_metadata(file: Location) -> bool:
+    return file.name.endswith((".metadata.json", ".metadata.json.gz"))
+
+
+def format_of(folder: Location) -> str | None:
+    if is_metadata(folder):
+        return "Iceberg"
+    for name, own in MARKS.items():
+        found = (folder / own).entry()
+        if found and found.is_folder and (name != "Iceberg" or _holds_metadata(folder / own)):
+            return name
+    return None
+
+
+def _holds_metadata(folder: Location) -> bool:
+    return any(is_metadata(entry.location) for entry in folder.entries())
+
+
+def _a(format_name: str) -> str:
+    return f"an {format_name}" if format_name == "Iceberg" else f"a {format_name}"
+
+
+def open_table(location: Location) -> Listing | None:
+    """The table's files at its current snapshot, if the location is a table."""
+    found = format_of(location)
+    if found == "Hudi":
+        raise unreadable(location.label, found)
+    if found == "Delta":
+        from sqlfce._lake.delta import open_delta
+
+        return open_delta(location)
+    if found == "Iceberg":
+        from sqlfce._lake.iceberg import open_iceberg
+
+        return open_iceberg(location)
+    return None
+
+
+def unreadable(label: str, format_name: str) -> Error:
+    return Error(
+        f"{label} is {_a(format_name)} table, which sqlfce cannot read from there, and its files also hold "
+        "old and deleted rows; export it to Parquet, or on Spark name it as a table of the catalog"
+    )
+
+
+def folders_of(files: Iterable[Location]) -> list[Location]:
+    """Every folder that holds one of the files, however far above it."""
+    one_a_folder = {file.path.rpartition("/")[0]: file for file in files}
+    return list(dict.fromkeys(folder for file in one_a_folder.values() for folder in file.parents))
+
+
+def enclosing_table(folders: Iterable[Location]) -> tuple[Location, str] | None:
+    """The first of the folders that is a table, and its format."""
+
+    def probe(folder: Location) -> tuple[Location, str] | None:
+        # Credentials may end at the folder that they were given for.
+        with suppress(Error):
+            return (folder, found) if (found := format_of(folder)) else None
+        return None
+
+    folders = list(folders)
+    probed = map(probe, folders) if all(folder.is_local for folder in folders) else at_once(probe, folders)
+    return next(filter(None, probed), None)
+
+
+def refuse_part(label: str, table: str, format_name: str, one_file: bool) -> None:
+    """One file that is asked for by its name is only warned of."""
+    if one_file:
+        warn(f"{label} is a file of the {format_name} table {table}, and may hold rows deleted from that")
+    elif format_name == "Hudi":
+        raise unreadable(table, format_name)
+    else:
+        raise Error(
+            f"{label} takes loose files from the {format_name} table {table}, with its old and deleted "
+            "rows; name the table's folder, and choose rows with --where"
+        )

@@ -1,0 +1,88 @@
+"""Where each input's output lies in a folder, and the folders that must not be written to."""
+
+import itertools
+import os
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from sqlfce._errors import Error
+from sqlfce._lake import loose, tables
+from sqlfce._lake.listing import DataFile, Listing
+from sqlfce._lake.locations import InStore, Location
+from sqlfce._reading import files
+
+
+def is_hidden(path: str) -> bool:
+    return not all(map(files.is_visible, path.split("/")))
+
+
+def _keys(folders: Iterable[str]) -> set[str]:
+    return {unquote(name.partition("=")[0]).casefold() for name in folders if "=" in name[1:]}
+
+
+def _last_partitions(folder: Location) -> list[str]:
+    """The key=value names at the end of a folder's path."""
+    names = reversed(folder.canonical.split("/"))
+    return list(itertools.takewhile(lambda name: "=" in name[1:], names))[::-1]
+
+
+def partition_keys(folder: Location, output: str) -> set[str]:
+    """The columns, in lower case, that a reader gets from the names of an output's folders."""
+    return _keys([*_last_partitions(folder), *output.split("/")[:-1]])
+
+
+def outputs_of(given: Listing, folder: Location) -> dict[str, DataFile]:
+    """Each input by the path of its output in the folder."""
+    # The files of `day=1/` go to `day=1/` too, unless --out names such a folder itself.
+    own = _keys(_last_partitions(folder))
+    above = [] if given.is_table else [n for n in _last_partitions(given.root) if not _keys([n]) & own]
+    outputs: dict[str, DataFile] = {}
+    for file in given.files:
+        *folders, name = file.relative.split("/")
+        stem = Path(re.sub(r"(?i)\.gz$", "", name)).stem if files.format_by_name(Path(name)) else name
+        path = "/".join([*above, *folders, stem + ".parquet"])
+        if re.search(r"(^|/)[._]", path):
+            raise Error(
+                f"readers would pass over the output {path!r}, since a name in it starts with . or _; "
+                "write to one file instead"
+            )
+        if (other := outputs.setdefault(path, file)) is not file:
+            both = f"{other.location.label} and {file.location.label}"
+            raise Error(f"{both} would both be written to {path!r}; rename one")
+    return outputs
+
+
+def refuse_unfit(folder: Location, given: Listing, outputs: Mapping[str, DataFile]) -> None:
+    found = folder.entry()
+    if found and not found.is_folder:
+        raise Error(f"--out {folder.label} is a file; name a folder")
+    if isinstance(folder, InStore):
+        folder.check_bucket()
+    elif not os.access(next(f.path for f in (folder, *folder.parents) if f.entry()), os.W_OK):
+        raise Error(f"cannot write {folder.label}: no permission to write there; choose another --out")
+    if table := tables.enclosing_table([folder, *folder.parents]):
+        raise Error(
+            f"--out {folder.label} is in the {table[1]} table {table[0].label}; choose a plain folder"
+        )
+    if _overlaps(_resolved(folder), given, outputs):
+        raise Error(
+            f"--out {folder.label} overlaps the input, so results would be read as data; choose another"
+        )
+
+
+def _overlaps(folder: Location, given: Listing, outputs: Collection[str]) -> bool:
+    root = _resolved(given.root)
+    if any((root / file.relative).below(folder) for file in given.files):
+        return True
+    seen = filter(None, ((folder / name).below(root) for name in outputs))
+    return given.pattern is not None and any(
+        not is_hidden(path) and loose.matched_depth(path.split("/"), given.pattern) is not None
+        for path in seen
+    )
+
+
+def _resolved(location: Location) -> Location:
+    return replace(location, path=os.path.realpath(location.path)) if location.is_local else location
