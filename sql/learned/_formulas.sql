@@ -1,5 +1,8 @@
 {# The expressions that several steps share. #}
 
+{% set PIVOT_ID_BASE = 8192 %}
+{% set STRONGEST_VOTE, STRENGTH_A_NAT, WEAKEST_STRENGTH = 1000000, 1000, 20000 %}
+
 {# The bits in which the words of q and p differ. The counts add up faster as REAL, and exactly. #}
 {% macro differing_bits(words) -%}
 {% call(word) sum_over(words) %}CAST({{ bit_count(xor("q." ~ word, "p." ~ word)) }} AS REAL){% endcall %}
@@ -14,7 +17,7 @@ CAST({{ differing_bits(signature) }}{% for column, points in compared.items() %}
 
 {# An aggregate: the pivot p whose sketch is nearest q's. Its number rides in the low bits. #}
 {% macro nearest_pivot(sketch) -%}
-CAST(min({{ differing_bits(sketch) }} * 8192 + p.pivot_id) AS INTEGER) % 8192
+CAST(min({{ differing_bits(sketch) }} * {{ PIVOT_ID_BASE }} + p.pivot_id) AS INTEGER) % {{ PIVOT_ID_BASE }}
 {%- endmacro %}
 
 {# The distance between two values of one attribute, q and p, from their rows of `positions`. #}
@@ -24,5 +27,7 @@ CAST(min({{ differing_bits(sketch) }} * 8192 + p.pivot_id) AS INTEGER) % 8192
 
 {# The strongest neighbour casts a million votes; each thousand of strength below it divides by e. #}
 {% macro vote(below_best) -%}
-CAST(floor(1e6 * exp(-CAST(least({{ below_best | safe }}, 20000) AS {{ DOUBLE }}) / 1000) + 0.5) AS BIGINT)
+CAST(floor({{ STRONGEST_VOTE }} * exp(
+        -CAST(least({{ below_best | safe }}, {{ WEAKEST_STRENGTH }}) AS {{ DOUBLE }}) / {{ STRENGTH_A_NAT }}
+    ) + 0.5) AS BIGINT)
 {%- endmacro %}

@@ -1,3 +1,3 @@
--- In: weights. Out: how far each attribute moves a voter's strength, in nats.
+-- weights -> importance: how far each attribute moves a voter's strength, in nats.
 SELECT attribute_id, influence
 FROM {{ ref("weights") }}

@@ -1,4 +1,4 @@
--- scored -> for each predicted class: its rows, and how many of them were tied or had a value that
+-- scored -> predicted: for each predicted class, its rows, and how many of them were tied or had a value that
 -- was missing, unseen or out of range.
 SELECT
     winner, count(*),

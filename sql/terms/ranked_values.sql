@@ -1,7 +1,5 @@
--- Puts the values in slices. Half of the scale goes by rows and half by distinct values, so both
--- a crowded range and a sparse tail are resolved, and few values get a slice each.
--- In:  distinct_values
--- Out: attribute, x, row_count, value_rank (from 1), slice
+-- distinct_values -> ranked_values: each value's rank and slice. Half of the scale goes by rows and half by
+-- distinct values, so both a crowded range and a sparse tail are resolved, and few values get a slice each.
 SELECT
     attribute,
     x,

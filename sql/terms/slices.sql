@@ -1,7 +1,5 @@
--- A summary of bounded size, whatever the number of rows. A slice is stood for by its middle value,
--- which unlike a floating-point mean does not depend on the order of the rows.
--- In:  ranked_values
--- Out: attribute, lowest, middle, highest, value_count, row_count
+-- ranked_values -> slices: a summary of bounded size, whatever the number of rows. A slice is stood for by
+-- its middle value, which unlike a floating-point mean does not depend on the order of the rows.
 SELECT s.attribute, s.lowest, r.x AS middle, s.highest, s.value_count, s.row_count
 FROM (
     SELECT

@@ -59,8 +59,8 @@ def fit_centres(values: Distribution) -> tuple[float, ...]:
     for _ in range(_ITERATIONS):
         squares = np.maximum((points[:, None] - centres) ** 2, 1e-150)
         nearness = squares.min(axis=1, keepdims=True) / squares
-        pull = (nearness / nearness.sum(axis=1, keepdims=True)) ** 2 * values.row_counts[:, None]
-        centres = (pull * points[:, None]).sum(axis=0) / pull.sum(axis=0)
+        weights = (nearness / nearness.sum(axis=1, keepdims=True)) ** 2 * values.row_counts[:, None]
+        centres = (weights * points[:, None]).sum(axis=0) / weights.sum(axis=0)
     found = np.unique(np.ldexp(centres + scaled[0], magnitude)).tolist()
     gap = min((high - low for low, high in pairwise(found)), default=0.0)
     return tuple(rounded(centre, gap) for centre in found)

@@ -2,26 +2,25 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from sqlfce._encoding.attributes import Attribute
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class TreeNode:
     condition: str | None
     coverage: float  # its share of the training rows
     rule_id: int | None  # of a leaf
-    masses: Counter[int] = field(default_factory=Counter)  # by class, in the leaves below
-    rules: int = 0  # the leaves below
-    children: list["TreeNode"] = field(default_factory=list)
+    masses: Counter[int]  # by class, in the leaves below
+    rules: int  # the leaves below
+    children: Sequence["TreeNode"]
 
 
 @dataclass(frozen=True)
 class FuzzyTerms:
     attribute: Attribute
-    names: Sequence[str]
-    centres: Sequence[float]
+    centres: Sequence[tuple[str, float]]  # each term's name and centre, ascending
     is_tested: bool
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from sqlfce._engines import Run
 from sqlfce._errors import UsageError, require
+from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted
 from sqlfce._output import PathLike, checked_path, refuse_overwriting, whole_file
 from sqlfce._reading import ReadOptions
 from sqlfce._report.answers import answers_on
-from sqlfce._report.attributes import worth_of_attributes
-from sqlfce._report.tree import tree_of
+from sqlfce._report.attributes import attributes_of
 from sqlfce._scoring.batches import open_input
 
 
@@ -34,12 +34,12 @@ def write_report(
         refuse_overwriting(path, given.source.files)
         answers = answers_on(run, fitted, given)
     run.progress("Describing the model", 0, 0)
-    tree, worth = tree_of(run, fitted), worth_of_attributes(run, fitted)
+    drawings, attributes = method_named(fitted.method).drawings(run, fitted), attributes_of(run, fitted)
     run.end_dry_run()
 
     from sqlfce._report.page import render
 
     run.progress("Drawing", 0, 0)
-    page = render(model, fitted, worth, tree, answers)
+    page = render(model, fitted, attributes, drawings, answers)
     with whole_file(path) as partial:
         partial.write_text(page, encoding="utf-8")

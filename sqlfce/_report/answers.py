@@ -10,8 +10,8 @@ from sqlfce._evaluation.results import Evaluation
 from sqlfce._evaluation.verbs import drift, evaluation_of, labelled_answers
 from sqlfce._methods.fitted import Fitted
 from sqlfce._reading import Source
-from sqlfce._report.doubts import Doubt, least_certain
-from sqlfce._report.trust import Band, bands_of
+from sqlfce._report.bands import Band, bands_of
+from sqlfce._report.uncertain import UncertainRow, least_certain
 from sqlfce._scoring.batches import Input
 from sqlfce._scoring.verbs import batches_for
 from sqlfce._sql import query, step
@@ -30,7 +30,7 @@ class Answers:
     by_jdcn: Sequence[Band]  # empty if the method has no JDCN
     by_margin: Sequence[Band]
     drift: Sequence[Mapping[str, Any]]  # the rows of the verb
-    doubts: Sequence[Doubt]
+    uncertain_rows: Sequence[UncertainRow]
 
 
 def answers_on(run: Run, fitted: Fitted, given: Input) -> Answers:
@@ -39,10 +39,10 @@ def answers_on(run: Run, fitted: Fitted, given: Input) -> Answers:
         raise Error(f"{given.source.label} has no rows; leave DATA out for a page about the model alone")
     scored = batches.scored()
     run.progress("Measuring", 0, 0)
-    evaluation, judged = None, scored
+    evaluation, measured = None, scored
     if given.class_cell and run.count(labelled := labelled_answers(run, fitted, given, scored)):
-        evaluation, judged = evaluation_of(run, fitted, given, labelled), labelled
-    by_jdcn, by_margin = bands_of(run, fitted, judged, labelled=evaluation is not None)
+        evaluation, measured = evaluation_of(run, fitted, given, labelled), labelled
+    by_jdcn, by_margin = bands_of(run, fitted, measured, labelled=evaluation is not None)
     predicted = run.rows(query(step("report/predicted"), scored=scored))
     _, _, tied, missing, unseen, outside = map(sum, zip(*predicted, strict=True))
     return Answers(
@@ -57,7 +57,7 @@ def answers_on(run: Run, fitted: Fitted, given: Input) -> Answers:
         by_jdcn=by_jdcn,
         by_margin=by_margin,
         drift=run.stream(drift(run, fitted, given)).read_all().to_pylist(),
-        doubts=least_certain(run, fitted, given, scored),
+        uncertain_rows=least_certain(run, fitted, given, batches, scored),
     )
 
 

@@ -1,4 +1,4 @@
-"""What each attribute is worth: its importance to the model, and its dependency degree in training."""
+"""What each attribute is attributes: its importance to the model, and its dependency degree in training."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _TOLERANT_BETA = Fraction(95, 100)
 
 
 @dataclass(frozen=True)
-class AttributeWorth:
+class AttributeRow:
     name: str
     importance: float
     information: float
@@ -27,16 +27,16 @@ class AttributeWorth:
 
 
 @dataclass(frozen=True)
-class Worth:
+class Attributes:
     groups: ClassVar[int] = 5
 
-    attributes: Sequence[AttributeWorth]  # the most important, in order
+    attributes: Sequence[AttributeRow]  # the most important, in order
     gamma: float  # of all attributes together
     tolerant_gamma: float
     is_grouped: bool  # whether some attribute's bins were merged into `groups`
 
 
-def worth_of_attributes(run: Run, fitted: Fitted) -> Worth:
+def attributes_of(run: Run, fitted: Fitted) -> Attributes:
     ranked = importances(run, fitted)[:_MOST_ATTRIBUTES]
     ids = {a.name: a.id for a in fitted.attributes}
     starts = _group_starts(run, fitted)
@@ -49,9 +49,9 @@ def worth_of_attributes(run: Run, fitted: Fitted) -> Worth:
     gamma = measure.gamma(measure.everything)
     alone = measure.gammas([frozenset({ids[name]}) for name, _, _ in ranked])
     without = measure.gammas([measure.everything - {ids[name]} for name, _, _ in ranked])
-    return Worth(
+    return Attributes(
         [
-            AttributeWorth(*importance, float(own), float(gamma - rest))
+            AttributeRow(*importance, float(own), float(gamma - rest))
             for importance, own, rest in zip(ranked, alone, without, strict=True)
         ],
         float(gamma),
@@ -65,19 +65,10 @@ def _group_starts(run: Run, fitted: Fitted) -> dict[int, list[int]]:
 
     In so many bins nearly every row is alone, and γ would be 1 whatever the classes.
     """
-    fine = [a.id for a in fitted.attributes if len(a.edges) >= Worth.groups]
-    if not fine or "bins" in method_named(fitted.method).options:
-        return {}
-    bins = defaultdict(list)
-    for attribute_id, code, rows in run.rows(query(step("report/code_rows", ids=fine), **fitted.tables)):
-        bins[attribute_id].append((code, rows))
-    starts = {}
-    for attribute_id, counted in bins.items():
-        total, below = sum(rows for _, rows in counted), 0
-        first_codes: dict[int, int] = {}
-        for code, rows in counted:
-            # A bin goes to the group that its middle row falls in.
-            first_codes.setdefault(Worth.groups * (2 * below + rows) // (2 * total), code)
-            below += rows
-        starts[attribute_id] = list(first_codes.values())
+    fine = [a.id for a in fitted.attributes if len(a.edges) >= Attributes.groups]
+    starts = defaultdict(list)
+    if fine and "bins" not in method_named(fitted.method).options:
+        grouping = step("report/group_starts", ids=fine, groups=Attributes.groups)
+        for attribute_id, code in sorted(run.rows(query(grouping, **fitted.tables))):
+            starts[attribute_id].append(code)
     return starts

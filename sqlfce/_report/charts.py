@@ -16,9 +16,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
+from sqlfce._methods.drawings import FuzzyTerms
 from sqlfce._methods.fitted import Trial
-from sqlfce._report.tree import Terms
-from sqlfce._report.trust import Band
+from sqlfce._report.bands import Band
 
 # Stand-ins for the style sheet's colours, which differ between light and dark.
 _INK, _MUTED, _LINE, _ACCENT, _BAR, _CARD = (f"#01020{n}" for n in range(6))
@@ -90,7 +90,7 @@ def accuracy_by_bins(trials: Sequence[Trial]) -> Markup:
         return _svg(figure)
 
 
-def trust(bands: Sequence[Band], overall: float | None, is_margin: bool) -> Markup:
+def accuracy_by_band(bands: Sequence[Band], overall: float | None, is_margin: bool) -> Markup:
     """The rows in each band and, with an `overall` accuracy to compare, each band's own above them."""
     if is_margin:
         middles, width = [(b.low + 0.5) / 10 for b in bands], 0.1
@@ -126,10 +126,10 @@ def trust(bands: Sequence[Band], overall: float | None, is_margin: bool) -> Mark
         return _svg(figure)
 
 
-def fuzzy_terms(terms: Terms) -> Markup:
+def fuzzy_terms(terms: FuzzyTerms) -> Markup:
     """The outer terms stay at 1 beyond their centres; a fifth of the span shows that."""
     # Halved first, so that the span of two huge numbers is finite.
-    halved = [centre / 2 for centre in terms.centres]
+    halved = [centre / 2 for _, centre in terms.centres]
     places = [(centre - halved[0]) / (halved[-1] - halved[0] or 1) for centre in halved]
     with _figure(1.7, 3.4) as figure:
         axes = figure.add_axes((0.08, 0.16, 0.9, 0.8), xlim=(-0.2, 1.2), ylim=(0, 1.04), yticks=[0, 1])
@@ -139,9 +139,9 @@ def fuzzy_terms(terms: Terms) -> Markup:
             colour = f"#0103{term:02d}"
             axes.fill_between(*outline, color=colour, alpha=0.14, linewidth=0)
             axes.plot(*outline, color=colour)
-        labels = [terms.attribute.show(centre).split(" ")[0] for centre in terms.centres]
+        labels = [terms.attribute.show(centre).split(" ")[0] for _, centre in terms.centres]
         if terms.attribute.value_type == "number":
-            labels = [f"{centre:.5g}" for centre in terms.centres]
+            labels = [f"{centre:.5g}" for _, centre in terms.centres]
         axes.set_xticks(places, _uncrowded(places, labels))
         return Markup(re.sub(r"#01030(\d)\b", lambda m: f"var(--t{m[1]})", _svg(figure)))
 

@@ -3,25 +3,30 @@
 import functools
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
 
 from sqlfce._encoding.attributes import Attribute
+from sqlfce._methods import method_named
+from sqlfce._methods.drawings import Drawings, TreeNode
 from sqlfce._methods.fitted import Fitted, Trial
-from sqlfce._report import charts, trust
+from sqlfce._report import bands, charts
 from sqlfce._report.answers import Answers
-from sqlfce._report.attributes import Worth
+from sqlfce._report.attributes import Attributes
 from sqlfce._report.confusion import confusion_of
-from sqlfce._report.tree import Tree
 from sqlfce._results import printable
 
 _LONGEST_NAME = 80
 _COLOURS = 8
+_MOST_NODES, _MOST_OPEN = 150, 24
 
 
-def render(model: str, fitted: Fitted, worth: Worth, tree: Tree | None, answers: Answers | None) -> str:
+def render(
+    model: str, fitted: Fitted, attributes: Attributes, drawings: Drawings, answers: Answers | None
+) -> str:
     trials: dict[str, list[Trial]] = defaultdict(list)
     for trial in fitted.trials:
         trials[trial.setting].append(trial)
@@ -37,8 +42,10 @@ def render(model: str, fitted: Fitted, worth: Worth, tree: Tree | None, answers:
             classes=fitted.target.classes,
             colours={class_id: n for n, class_id in enumerate(sorted(c.id for c in commonest))},
             trials=dict(trials),
-            worth=worth,
-            tree=tree,
+            attributes=attributes,
+            method=method_named(fitted.method),
+            tree=drawings.tree,
+            term_sets=drawings.terms,
             answers=answers,
             evaluation=evaluation,
             confusion=confusion_of(evaluation) if evaluation else None,
@@ -57,7 +64,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters.update(text=_text, short=_short, percent=_percent, count=_count)
     environment.filters.update(rounded=_rounded, width=_width)
-    environment.globals.update(charts=charts, halves=trust.halves, largest=_largest)
+    environment.globals.update(charts=charts, halves=bands.halves, largest=_largest, top_of=_top_of)
     return environment
 
 
@@ -98,3 +105,13 @@ def _largest(items: Sequence[object], sizes: Sequence[float], most: int) -> list
     """The `most` items with the largest sizes, in the order that they have."""
     places = sorted(range(len(items)), key=lambda place: -sizes[place])[:most]
     return [items[place] for place in sorted(places)]
+
+
+def _top_of(root: TreeNode) -> dict[TreeNode, bool]:
+    """The heaviest nodes, and whether each starts open. None outweighs its parent, so they hang together."""
+    nodes = [root]
+    for node in nodes:
+        nodes.extend(node.children)
+    top = dict.fromkeys(sorted(nodes, key=lambda node: -node.coverage)[:_MOST_NODES])
+    lines = accumulate(sum(child in top for child in node.children) for node in top)
+    return {node: count < _MOST_OPEN for node, count in zip(top, lines, strict=True)}

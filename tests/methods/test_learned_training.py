@@ -45,7 +45,7 @@ def test_the_gradient_is_that_of_the_log_likelihood(db, monkeypatch):
     monkeypatch.setattr(Ascent, "step", recording_step)
     db.train(table(generated(6, rows=60, attributes=3, noise=0.8)[0]), "class", method="learned")
     pairs, slopes, biases, gradient = seen[-1]
-    assert all(pair["turn"] != pair["neighbour"] for pair in pairs)
+    assert all(pair["sample_id"] != pair["neighbour"] for pair in pairs)
 
     def likelihood(column, nudge):
         def strength(p):
@@ -114,8 +114,8 @@ def test_edges_follow_both_width_and_frequency(db):
         assert pytest.approx(amounts[396] * i / 32) in edges
 
 
-def test_the_most_telling_attributes_are_kept_when_there_are_too_many(db, monkeypatch):
-    monkeypatch.setattr("sqlfce._methods.learned.survey.MOST_ATTRIBUTES", 2)
+def test_the_most_informative_attributes_are_kept_when_there_are_too_many(db, monkeypatch):
+    monkeypatch.setattr("sqlfce._methods.learned.code_statistics.MOST_ATTRIBUTES", 2)
 
     def last_decides(rng):
         row = {name: rng.choice("pqr") for name in "abcde"}

@@ -120,6 +120,6 @@ def log_likelihood(pairs, strength, floor=0.002):
     right, every = defaultdict(float), defaultdict(float)
     for pair in pairs:
         vote = math.exp(strength(pair))
-        every[pair["turn"]] += vote
-        right[pair["turn"]] += vote * pair["correct"]
+        every[pair["sample_id"]] += vote
+        right[pair["sample_id"]] += vote * pair["correct"]
     return sum(math.log(right[turn] / every[turn] + floor) for turn in every)

@@ -76,38 +76,38 @@ def test_accuracy_by_level(page, expected, name, level):
 def test_the_least_certain_rows_and_their_evidence(page, model, expected):
     contributions = model.explain(table(ROWS)).to_pylist()
     evidence = model.explain(table(ROWS), part="evidence", max_evidence=8).to_pylist()
-    doubts = by_class(page, "doubt")
-    listed = [int(doubt.get("id").removeprefix("row-")) for doubt in doubts]
+    uncertain_rows = by_class(page, "uncertain")
+    listed = [int(uncertain.get("id").removeprefix("row-")) for uncertain in uncertain_rows]
     ranks = [(margin(answer), answer.jdcn) for answer in expected]
     assert len(listed) == 20
     assert [(*ranks[n - 1], n) for n in listed] == sorted((*ranks[n - 1], n) for n in listed)
     # A row that ranks before the last one listed is left out only for a listed row that is just like it.
     assert {rank for rank in ranks if rank < ranks[listed[-1] - 1]} <= {ranks[n - 1] for n in listed}
 
-    for n, doubt in zip(listed, doubts, strict=True):
+    for n, uncertain in zip(listed, uncertain_rows, strict=True):
         row, answer = ROWS[n - 1], expected[n - 1]
-        winner, runner_up = map(text, by_class(doubt.find("summary"), "class"))
-        assert text(by_class(doubt, "row")[0]) == f"Row {n} q{n}"
+        winner, runner_up = map(text, by_class(uncertain.find("summary"), "class"))
+        assert text(by_class(uncertain, "row")[0]) == f"Row {n} q{n}"
         assert winner == answer.prediction
         assert answer.memberships[runner_up] == sorted(answer.memberships.values())[-2]
-        assert text(by_class(doubt, "mark")[0]) == ("right" if winner == row["class"] else "wrong")
+        assert text(by_class(uncertain, "mark")[0]) == ("right" if winner == row["class"] else "wrong")
         gave = {
             (c["attribute"], c["class"]): c["contribution"] for c in contributions if c["row_number"] == n
         }
-        reasons = cells(by_class(doubt, "reasons")[0])
+        reasons = cells(by_class(uncertain, "reasons")[0])
         assert sorted(reason[0] for reason in reasons) == NAMES
         for name, value, *amounts in reasons:
             assert value == ("missing" if row[name] is None else str(row[name]).removesuffix(".0"))
             assert list(map(float, amounts)) == approx([gave[name, winner], gave[name, runner_up]], abs=SHOWN)
-        witnesses = [cells[:3] for cells in cells(by_class(doubt, "witnesses")[0])]
-        assert witnesses == [
+        evidence_rows = [cells[:3] for cells in cells(by_class(uncertain, "evidence")[0])]
+        assert evidence_rows == [
             [e["training_row"], e["class"], str(e["jdcn"])] for e in evidence if e["row_number"] == n
         ]
 
 
 def test_rows_that_encode_alike_are_listed_once(model, page_of):
     page = page_of(model, table([ROWS[0], ROWS[1], ROWS[0], ROWS[1]]))
-    assert sorted(doubt.get("id") for doubt in by_class(page, "doubt")) == ["row-1", "row-2"]
+    assert sorted(uncertain.get("id") for uncertain in by_class(page, "uncertain")) == ["row-1", "row-2"]
 
 
 def test_drift_importance_and_dependency_are_those_of_the_verbs(page, model, db):
@@ -164,7 +164,7 @@ def test_fine_bins_do_not_make_noise_look_certain(db, page_of):
 def test_unlabelled_data(model, page_of, expected):
     for rows in table(ROWS).drop_columns("class"), table([row | {"class": None} for row in ROWS]):
         page = page_of(model, rows)
-        assert sections(page) == ["predictions", "trust", "doubts", "drift", "attributes", "model"]
+        assert sections(page) == ["predictions", "bands", "uncertain", "drift", "attributes", "model"]
         labels, counts, _, _ = columns(by_id(page, "predicted"))
         assert dict(zip(labels, counts, strict=True)) == Counter(answer.prediction for answer in expected)
         shares = [number(text(tile.find("dd"))) for tile in by_class(page, "tile")[1:]]

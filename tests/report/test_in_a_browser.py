@@ -65,9 +65,9 @@ def test_it_fits_the_screen_and_its_charts_can_be_read(browser, penguins, width)
 
 def test_a_click_opens_a_row_to_its_evidence(browser, penguins):
     browser.open(penguins, 375)
-    evidence = ".doubt:first-child .witnesses"
+    evidence = ".uncertain:first-child .evidence"
     assert browser.each(evidence, "e.checkVisibility()") == [False]
-    browser.click(".doubt:first-child > summary")
+    browser.click(".uncertain:first-child > summary")
     assert browser.each(evidence, "e.checkVisibility()") == [True]
     assert all(browser.each("nav a", "document.querySelector(e.hash) !== null"))
 
@@ -111,7 +111,7 @@ def test_hostile_names_and_values_are_text(browser, db, written, method):
     if method == "frct":
         assert sorted(browser.each("#terms h4 bdi", "e.innerText")) == sorted(HOSTILE[3:])
     else:
-        differing = set(browser.each(".witnesses td:last-child bdi", "e.innerText"))
+        differing = set(browser.each(".evidence td:last-child bdi", "e.innerText"))
         assert HOSTILE[5] in differing
         assert differing <= {*HOSTILE, "w" * 39 + "…"}
 

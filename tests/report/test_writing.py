@@ -25,7 +25,7 @@ def test_the_command_reads_standard_input_from_a_read_only_database(cli, tmp_pat
     done = run_process("report", "-", "--out", "page.html", input=PENGUINS.read_text(), cwd=tmp_path)
     assert (done.returncode, done.stdout) == (0, "")
     page = parse((tmp_path / "page.html").read_text(encoding="utf-8"))
-    assert sections(page) == ["results", "trust", "doubts", "drift", "attributes", "model"]
+    assert sections(page) == ["results", "bands", "uncertain", "drift", "attributes", "model"]
     assert "344 rows of standard input" in text(page.find("body/header"))
     assert (tmp_path / "sqlfce.duckdb").read_bytes() == before
 

@@ -1,4 +1,5 @@
--- In: counts, bands. Out: the contingency table of each attribute's bands with the class, and its margins.
+-- counts, bands -> band_classes: the contingency table of each attribute's bands with the class, and its
+-- margins.
 SELECT
     t.attribute_id,
     b.band,

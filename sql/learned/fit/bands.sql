@@ -1,5 +1,5 @@
--- In: percentiles. Out: the same with `band`, the group within which classes are counted.
--- A category is its own band. Bins are too fine for that, so they merge into bands of equal frequency.
+-- percentiles -> bands: each code's band, the group within which classes are counted. A category is its own
+-- band. Bins are too fine for that, so they merge into bands of equal frequency.
 SELECT
     attribute_id,
     code,

@@ -1,4 +1,4 @@
--- In: numbers. Out: each distinct finite number with the rows below it, and the number after it.
+-- numbers -> cumulative: each distinct finite number with the rows below it, and the number after it.
 SELECT
     attribute_id,
     number,

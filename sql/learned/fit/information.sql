@@ -1,4 +1,4 @@
--- In: band_classes. Out: each attribute's mutual information with the class, in billionths of a nat.
+-- band_classes -> information: each attribute's mutual information with the class, in billionths of a nat.
 -- Small bands are discounted, or an attribute with many rare values would seem to tell everything.
 SELECT
     attribute_id,

@@ -1,6 +1,5 @@
--- In: positions, attributes, categories; labels (attribute_id, code, value), which lacks the
---     categories of an attribute that has very many.
--- Out: the positions, with the names that let a person read them.
+-- positions, attributes, labels, categories -> labelled: the positions, with the names that let a person read
+-- them. `labels` lacks the categories of an attribute that has very many.
 SELECT
     p.attribute_id,
     a.name AS attribute,

@@ -1,18 +1,18 @@
--- In: weighted. Out: (turn, neighbour) for the first rows of the sample: the nearest other row in
--- each of {{ groups }} random groups. These teach as well as the very nearest rows, and need no sort.
-SELECT turn, neighbour
+-- weighted -> neighbours: for the first rows of the sample, the nearest other row in each of {{ groups }}
+-- random groups. These teach as well as the very nearest rows, and need no sort.
+SELECT sample_id, neighbour
 FROM (
     SELECT
-        q.turn,
-        -- The turn rides in the low digits of the distance, where it also breaks ties.
+        q.sample_id,
+        -- The sample_id rides in the low digits of the distance, where it also breaks ties.
         CAST(min((
             {% call(i) sum_over(range(1, axes | length + 1)) %}abs(q.axis{{ i }} - p.axis{{ i }}){% endcall %}
 
-            + {% call(scale) sum_over(mismatches) %}{{ weights[scale] | float }} * sign(abs(q.{{ scale.column }} - p.{{ scale.column }})){% endcall %}
+            + {% call(scale) sum_over(scales | selectattr("is_mismatch")) %}{{ weights[scale] | float }} * sign(abs(q.{{ scale.column }} - p.{{ scale.column }})){% endcall %}
 
-        ) * {{ beyond_turns }} + p.turn) AS BIGINT) % {{ beyond_turns }} AS neighbour
-    FROM (SELECT *, turn % {{ groups }} AS lot FROM {{ ref("weighted") }}) AS p
-    CROSS JOIN (SELECT * FROM {{ ref("weighted") }} WHERE turn <= {{ query_rows }}) AS q
-    GROUP BY q.turn, p.lot
+        ) * {{ id_base }} + p.sample_id) AS BIGINT) % {{ id_base }} AS neighbour
+    FROM (SELECT *, sample_id % {{ groups }} AS bucket FROM {{ ref("weighted") }}) AS p
+    CROSS JOIN (SELECT * FROM {{ ref("weighted") }} WHERE sample_id <= {{ query_rows }}) AS q
+    GROUP BY q.sample_id, p.bucket
 ) AS nearest
-WHERE neighbour <> turn
+WHERE neighbour <> sample_id

@@ -1,6 +1,6 @@
--- In: pairs, biases (class_id, bias). Out: each neighbour's strength under the current weights.
+-- pairs, biases -> pair_strengths: each neighbour's strength under the current weights.
 SELECT
-    p.turn,
+    p.sample_id,
     p.neighbour,
     p.correct,
     b.bias

@@ -1,5 +1,5 @@
--- In: code_counts. Out: the same with `percentile`: the thousandths of the known values that lie
--- below the middle of the code. A code outside the order takes the mean place and the median.
+-- code_counts -> percentiles: for each code, the thousandths of the known values that lie below its middle. A
+-- code outside the order takes the mean place and the median.
 SELECT
     attribute_id,
     code,

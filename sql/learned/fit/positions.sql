@@ -1,6 +1,5 @@
--- In: readings; multipliers (attribute_id, the learned millionths of a point for a unit of each
---     reading, and the points of a mismatch).
--- Out: each code's position on its attribute's two axes, counted from 0.
+-- coordinates, multipliers -> positions: each code's place on its attribute's two axes, counted from 0. A
+-- multiplier is the learned millionths of a point for a unit of a coordinate.
 SELECT
     attribute_id,
     code,
@@ -16,6 +15,6 @@ FROM (
         m.mismatch,
         floor(CAST(m.place * r.place + m.percentile * r.percentile AS {{ DOUBLE }}) / 1e6 + 0.5) AS x,
         floor(CAST(m.share * r.share + m.absent * r.absent AS {{ DOUBLE }}) / 1e6 + 0.5) AS y
-    FROM {{ ref("readings") }} AS r
+    FROM {{ ref("coordinates") }} AS r
     JOIN {{ ref("multipliers") }} AS m ON m.attribute_id = r.attribute_id
 ) AS scaled

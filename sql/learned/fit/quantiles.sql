@@ -1,4 +1,4 @@
--- In: cumulative. Out: the numbers that hold a quantile, and the extremes: about a hundred an attribute.
+-- cumulative -> quantiles: the numbers that hold a quantile, and the extremes: about a hundred an attribute.
 -- A number holds the i-th of k quantiles if its rows include the one at index floor(i * all_rows / k).
 SELECT attribute_id, number, next_number, rows_below, row_count, all_rows
 FROM {{ ref("cumulative") }}

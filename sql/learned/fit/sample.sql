@@ -1,7 +1,7 @@
--- In: shuffled, members, patterns. Out: the codes of the shuffle's first rows, numbered by `turn`.
-SELECT s.turn, p.class_id, {{ columns }}
+-- shuffled, members, patterns -> sample: the codes of the first rows of the shuffle.
+SELECT s.sample_id, p.class_id, {{ columns }}
 FROM (
-    SELECT row_number, row_number() OVER (ORDER BY shuffle_key) AS turn
+    SELECT row_number, row_number() OVER (ORDER BY shuffle_key) AS sample_id
     FROM (SELECT row_number, shuffle_key FROM {{ ref("shuffled") }} ORDER BY shuffle_key LIMIT {{ size }}) AS first_rows
 ) AS s
 JOIN {{ ref("members") }} AS m ON m.row_number = s.row_number

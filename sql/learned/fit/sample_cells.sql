@@ -1,3 +1,3 @@
--- In: sample (turn, class_id, c1..cn). Out: (turn, class_id, attribute_id, code), one row a cell.
-SELECT turn, class_id, {{ unpivot(attributes, columns, "attribute_id", "code") }}
+-- sample -> sample_cells: a row for each cell of the sample.
+SELECT sample_id, class_id, {{ unpivot(attributes, columns, "attribute_id", "code") }}
 FROM {{ ref("sample") }}

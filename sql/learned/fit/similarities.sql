@@ -1,6 +1,6 @@
--- In: positions, weights. Out: what each pair of values adds to the JDCN, for the attributes with
--- few enough categories to list. It is for reading; scoring works from the positions.
 {% from "learned/_formulas.sql" import value_distance %}
+-- positions, weights -> similarities: what each pair of values adds to the JDCN, for the attributes with few
+-- enough categories to list. It is for reading; scoring works from the positions.
 SELECT q.attribute, q.value, p.value AS other_value, w.weight - {{ value_distance() }} AS similarity
 FROM {{ ref("positions") }} AS q
 JOIN {{ ref("positions") }} AS p ON p.attribute_id = q.attribute_id

@@ -1,11 +1,11 @@
--- In: measured. Out: the rows with each reading times its current weight. Scales of one attribute
--- that rise together add up to one axis, which halves the work of comparing two rows.
+-- sample_coordinates -> weighted: the sample with each coordinate times its current weight. Scales of one
+-- attribute that rise together add up to one axis, which halves the work of comparing two rows.
 SELECT
-    turn
+    sample_id
 {% for axis in axes %}
     , {% call(scale) sum_over(axis) %}{{ weights[scale] }} * {{ scale.column }}{% endcall %} AS axis{{ loop.index }}
 {% endfor %}
-{% for scale in mismatches %}
+{% for scale in scales if scale.is_mismatch %}
     , {{ scale.column }}
 {% endfor %}
-FROM {{ ref("measured") }}
+FROM {{ ref("sample_coordinates") }}

@@ -1,7 +1,6 @@
--- In: positions; units (attribute_id, part, length, step, first_bit): a row for each point of x, of y and of
---     half the mismatch.
--- Out: the bits of each code, such that two codes differ in as many bits as their distance.
--- Position x sets the first x bits of its axis; for a mismatch, each code sets bits that no other does.
+-- positions, units -> bits: the bits of each code, such that two codes differ in as many bits as their
+-- distance. `units` has a row for each point of x, of y and of half the mismatch. Position x sets the first x
+-- bits of its axis; for a mismatch, each code sets bits that no other does.
 SELECT
     p.attribute_id,
     p.code,

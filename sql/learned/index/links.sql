@@ -1,3 +1,3 @@
--- In: signed. Out: (pattern_id, point_id), which leads from a voter back to its training rows.
+-- pattern_signatures -> links: the point of each pattern, which leads from a voter back to its training rows.
 SELECT pattern_id, point_id
-FROM {{ ref("signed") }}
+FROM {{ ref("pattern_signatures") }}

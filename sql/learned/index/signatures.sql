@@ -1,7 +1,7 @@
--- In: positions, bits. Out: each code's bits in words of 61: in full (its signature), and folded by
--- XOR into fewer words (sketches). Folding can cancel a difference but never make one, so two
--- sketches differ in no more bits than the distance. A mismatch among many categories would fill too
--- many words, so its bits lie beyond the signature, and the code itself is carried in their place.
+-- positions, bits -> signatures: each code's bits in words of {{ WORD_BITS }}: in full (its signature), and
+-- folded by XOR into fewer words (sketches). Folding can cancel a difference but never make one, so two
+-- sketches differ in no more bits than the distance. A mismatch among many categories would fill too many
+-- words, so its bits lie beyond the signature, and the code itself is carried in their place.
 SELECT
     p.attribute_id,
     p.code
@@ -20,12 +20,12 @@ FROM {{ ref("positions") }} AS p
 LEFT JOIN (
     SELECT
         *,
-        floor(bit / 61e0) AS word,
-        CAST(1 AS BIGINT) << CAST(bit % 61 AS INTEGER) AS mask
+        floor(bit / {{ WORD_BITS | float }}) AS word,
+        CAST(1 AS BIGINT) << CAST(bit % {{ WORD_BITS }} AS INTEGER) AS mask
         -- Each lap over a sketch takes another stride, or whole runs of bits would cancel together.
     {% for size in sizes %}
         , CAST(1 AS BIGINT) << CAST(
-            bit * (1 + CAST(floor(bit / {{ 61.0 * size }}) AS BIGINT) * 7 % 60) % 61 AS INTEGER
+            bit * (1 + CAST(floor(bit / {{ WORD_BITS | float * size }}) AS BIGINT) * {{ STRIDE }} % {{ WORD_BITS - 1 }}) % {{ WORD_BITS }} AS INTEGER
         ) AS mask{{ size }}
     {% endfor %}
     FROM {{ ref("bits") }}

@@ -1,4 +1,4 @@
--- In: credits, query_cells, classes, leans. Out: a row for every attribute and class, zeros included,
+-- query_cells, classes, credits, leans -> contributions: a row for every attribute and class, zeros included,
 -- with the strength that the query's value added to that class's voters.
 SELECT
     qc.query_id,

@@ -1,7 +1,7 @@
--- In: shares, query_cells, pattern_cells, positions, weights.
--- Out: each class's membership split among the attributes. A voter's share goes to them in the
--- proportion in which they make up its JDCN, and evenly if that is 0.
 {% from "learned/_formulas.sql" import value_distance %}
+-- shares, query_cells, pattern_cells, weights, positions -> credits: each class's membership split among the
+-- attributes. A voter's share goes to them in the proportion in which they make up its JDCN, and evenly if
+-- that is 0.
 {% set part %}s.share * CASE
         WHEN s.jdcn = 0 THEN {{ 1 / attribute_count }}
         ELSE CAST(coalesce(w.weight - {{ value_distance() }}, 0) AS {{ DOUBLE }}) / s.jdcn

@@ -1,5 +1,5 @@
--- In: distances. Out: how far each query's voters extend: to its {{ voters }}nd nearest training row,
--- ties included, but no more than {{ reach }} points beyond the nearest.
+-- distances -> cutoffs: how far each query's voters extend: to its {{ voters }} nearest training rows, ties
+-- included, but no more than {{ reach }} points beyond the nearest.
 SELECT query_id, least(max(distance), min(distance) + {{ reach }}) AS cutoff
 FROM (
     SELECT

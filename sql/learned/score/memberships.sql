@@ -1,4 +1,5 @@
--- In: votes, weights. Out: each class's share of a query's votes, with the highest JDCN and the voting rows.
+-- weights, votes -> memberships: each class's share of a query's votes, with the highest JDCN and the voting
+-- rows.
 SELECT
     query_id,
     class_id,

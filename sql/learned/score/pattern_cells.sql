@@ -1,3 +1,3 @@
--- In: patterns. Out: (pattern_id, class_id, row_count, attribute_id, code), one row a cell.
+-- patterns -> pattern_cells: a row for each cell of a pattern.
 SELECT pattern_id, class_id, row_count, {{ unpivot(attributes, columns, "attribute_id", "code") }}
 FROM {{ ref("patterns") }}

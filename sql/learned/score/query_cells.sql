@@ -1,3 +1,3 @@
--- In: query_codes (query_id, c1..cn). Out: (query_id, attribute_id, code), one row a cell.
+-- query_codes -> query_cells: a row for each cell of a query.
 SELECT query_id, {{ unpivot(attributes, columns, "attribute_id", "code") }}
 FROM {{ ref("query_codes") }}

@@ -1,4 +1,4 @@
--- In: votes, weights. Out: each voter's JDCN and its share of the query's votes.
+-- weights, votes -> shares: each voter's JDCN and its share of the query's votes.
 SELECT
     query_id,
     point_id,

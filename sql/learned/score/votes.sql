@@ -1,6 +1,6 @@
--- In: voters, class_leans. Out: the voters with the votes of all their rows. A voter's strength is
--- its class's lean less {{ decay }} for each point of distance.
 {% from "learned/_formulas.sql" import vote %}
+-- voters, class_leans -> votes: the voters with the votes of all their rows. A voter's strength is its
+-- class's lean less {{ decay }} for each point of distance.
 SELECT
     v.query_id,
     v.point_id,

@@ -1,7 +1,5 @@
--- Each category v offers the split {= v, ≠ v}, and so does "missing" in a numeric attribute.
--- The candidate is known by the code of v.
--- In:  histogram, tree_attributes (attribute, is_categorical)
--- Out: node_id, attribute, candidate, class_id, equal_mass, other_mass
+-- histogram, tree_attributes -> by_category: the split {= v, ≠ v} that each category v offers, as does
+-- "missing" in a numeric attribute. The candidate is known by the code of v.
 SELECT
     v.node_id,
     v.attribute,

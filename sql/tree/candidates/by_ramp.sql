@@ -1,13 +1,11 @@
--- A numeric attribute also offers the two terms around its best cut in the node.
--- In:  histogram, ramps
--- Out: node_id, attribute, candidate, position, class_id, mass
+-- histogram, ramps -> by_ramp: the two terms around each numeric attribute's best cut in the node.
 SELECT node_id, attribute, {{ RAMP }} AS candidate, position, class_id, sum(mass) AS mass
 FROM (
     SELECT
         h.node_id, h.attribute, h.class_id, h.mass,
         CASE
             WHEN h.code = 0 THEN {{ MISSING }}
-            WHEN h.code >= r.cut + r.reach THEN 10
+            WHEN h.code >= r.cut + r.reach THEN {{ STEPS }}
             WHEN h.code <= r.cut - r.reach THEN 0
             -- Rounded half up; the extra 1e-9 settles halves that floating point just misses.
             ELSE CAST(floor(5 * (h.code - r.cut) / r.reach + {{ 5.500000001 }}) AS INTEGER)

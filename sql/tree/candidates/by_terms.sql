@@ -1,7 +1,5 @@
--- A numeric attribute offers its own terms (low, medium, high), unless they are barred in the node,
--- as they are once an ancestor has split on them.
--- In:  histogram, cells (attribute, code, position), barred_terms (node_id, attribute)
--- Out: node_id, attribute, candidate, position, class_id, mass
+-- histogram, cells, barred_terms -> by_terms: each numeric attribute's own terms (low, medium, high), unless
+-- they are barred in the node, as they are once an ancestor has split on them.
 SELECT h.node_id, h.attribute, {{ TERMS }} AS candidate, c.position, h.class_id, sum(h.mass) AS mass
 FROM {{ ref("histogram") }} AS h
 JOIN {{ ref("cells") }} AS c ON c.attribute = h.attribute AND c.code = h.code

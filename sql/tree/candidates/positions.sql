@@ -1,7 +1,6 @@
--- Every candidate split in one form: how the node's mass spreads over positions. Position 10 · t
--- is the centre of term t, and negative positions are crisp; `degrees` holds the memberships.
--- In:  by_category, by_terms, by_ramp
--- Out: node_id, attribute, candidate, position, class_id, mass
+-- by_category, by_terms, by_ramp -> positions: every candidate split in one form, which is how the node's
+-- mass spreads over positions. Position 10 · t is the centre of term t, and negative positions are crisp;
+-- `degrees` holds the memberships.
 SELECT node_id, attribute, candidate, {{ EQUAL }} AS position, class_id, equal_mass AS mass
 FROM {{ ref("by_category") }} WHERE equal_mass > 0
 UNION ALL

@@ -1,6 +1,4 @@
--- The same shares, with the classes added up.
--- In:  class_sides
--- Out: node_id, attribute, softness, code, mass, below_gain, above_gain
+-- class_sides -> cell_sides: the same shares, with the classes added up.
 SELECT
     node_id, attribute, softness, code,
     sum(mass) AS mass, sum(below_gain) AS below_gain, sum(above_gain) AS above_gain

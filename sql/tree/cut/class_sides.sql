@@ -1,7 +1,6 @@
--- Cutting after a cell leaves L of a class below and R above. Each cell's share of L² and of R²
--- is worked out here, so that running sums give ΣL² and ΣR² with no grid of cells by classes.
--- In:  histogram, tree_attributes (attribute, softness)
--- Out: node_id, attribute, softness, code, mass, below_gain, above_gain
+-- histogram, tree_attributes -> class_sides: each cell's share of L² and of R², where cutting after a cell
+-- leaves L of a class below and R above. Running sums of these give ΣL² and ΣR² with no grid of cells by
+-- classes.
 SELECT
     h.node_id,
     h.attribute,

@@ -1,6 +1,4 @@
--- Rates each cut by the Gini purity of its two sides.
--- In:  sides
--- Out: the columns of sides, merit
+-- sides -> rated_cuts: each cut with the Gini purity of its two sides.
 SELECT *, (below_squares / below + above_squares / above) / (below + above) AS merit
 FROM {{ ref("sides") }}
 WHERE next_code IS NOT NULL

@@ -1,8 +1,6 @@
--- Two terms fitted to the node, "below" and "above". They cross at the cut, halfway between two
--- occupied cells, and blend over a reach that is a share of the way to the nearer side's mean.
--- A cut with one class on each side stays crisp, since blending could only put rows wrong.
--- In:  best_cuts
--- Out: node_id, attribute, cut, reach (both measured in cells)
+-- best_cuts -> ramps: two terms fitted to the node, "below" and "above". They cross at the cut, halfway
+-- between two occupied cells, and blend over a reach (in cells) that is a share of the way to the nearer
+-- side's mean. A cut with one class on each side stays crisp, since blending could only put rows wrong.
 SELECT
     node_id,
     attribute,

@@ -1,8 +1,5 @@
--- What lies below and above a cut after each cell: the mass, the sum of the squared class masses,
--- and the sum of the codes. The last cell has nothing above it.
--- In:  cell_sides
--- Out: node_id, attribute, softness, code, next_code, below, below_squares, below_codes,
---      above, above_squares, above_codes
+-- cell_sides -> sides: what lies below and above a cut after each cell: the mass, the sum of the squared
+-- class masses, and the sum of the codes. The last cell has nothing above it.
 SELECT
     node_id,
     attribute,

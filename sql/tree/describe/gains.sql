@@ -1,6 +1,4 @@
--- The Gini impurity that the splits on each attribute remove.
--- In:  nodes
--- Out: attribute_id, gain
+-- nodes -> gains: the Gini impurity that the splits on each attribute remove.
 SELECT attribute_id, {{ stable_sum("gain") }} AS gain
 FROM {{ ref("nodes") }}
 WHERE attribute_id IS NOT NULL

@@ -1,6 +1,4 @@
--- The leaves that hold training rows, the widest first.
--- In:  rules, classes
--- Out: rule_id, rule, class, coverage, certainty
+-- rules, classes -> listed_rules: the leaves that hold training rows, the widest first.
 SELECT rules.rule_id, rules.rule, classes.label AS class, rules.coverage, rules.certainty
 FROM {{ ref("rules") }}
 JOIN {{ ref("classes") }} ON classes.class_id = rules.class_id

@@ -1,7 +1,6 @@
--- A row passes into every child whose term it belongs to, with its weight times that membership.
--- It leaves a path on which its weight has become small, unless that is its strongest path.
--- In:  tested_codes, branches (node_id, first_code, last_code, child_id, tenths, strongest)
--- Out: the members of the next level
+-- tested_codes, branches -> children: the members of the next level. A row passes into every child whose term
+-- it belongs to, with its weight times that membership. It leaves a path on which its weight has become
+-- small, unless that is its strongest path.
 SELECT * FROM (
     SELECT
         b.child_id AS node_id,
@@ -9,8 +8,8 @@ SELECT * FROM (
         m.class_id,
         m.row_count,
         CAST(floor(m.weight * b.tenths / 10) AS {{ DOUBLE }}) AS weight,
-        m.at_home AND b.strongest AS at_home
+        m.is_strongest AND b.strongest AS is_strongest
     FROM {{ ref("tested_codes") }} AS m
     JOIN {{ ref("branches") }} AS b ON b.node_id = m.node_id AND m.code BETWEEN b.first_code AND b.last_code
 ) AS passed
-WHERE at_home OR weight >= {{ least_weight }}
+WHERE is_strongest OR weight >= {{ least_weight }}

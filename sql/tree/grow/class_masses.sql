@@ -1,10 +1,8 @@
--- How much of each class each node of this level holds.
--- In:  members (node_id, class_id, row_count, weight, at_home)
--- Out: node_id, class_id, mass, home_rows
+-- members -> class_masses: how much of each class each node of this level holds.
 SELECT
     node_id,
     class_id,
     sum(weight * row_count) AS mass,
-    CAST(sum(CASE WHEN at_home THEN row_count ELSE 0 END) AS BIGINT) AS home_rows
+    CAST(sum(CASE WHEN is_strongest THEN row_count ELSE 0 END) AS BIGINT) AS strongest_rows
 FROM {{ ref("members") }}
 GROUP BY node_id, class_id

@@ -1,6 +1,5 @@
--- The one pass over the data that a level needs: all open nodes and all attributes at once.
--- In:  members, open_nodes (node_id), codes
--- Out: node_id, attribute, code, class_id, mass
+-- members, open_nodes, codes -> histogram: the mass of each class in each cell of each open node. It is the
+-- one pass over the data that a level needs.
 SELECT m.node_id, c.attribute, c.code, m.class_id, sum(m.weight * m.row_count) AS mass
 FROM {{ ref("members") }} AS m
 JOIN {{ ref("open_nodes") }} AS o ON o.node_id = m.node_id

@@ -1,6 +1,4 @@
--- The evaluation vector B, which adds up to 1.
--- In:  votes
--- Out: query_id, class_id, membership, jdcn and support (which a tree does not have)
+-- votes -> memberships: the evaluation vector B, which adds up to 1. A tree has no JDCN or support.
 SELECT
     query_id,
     class_id,

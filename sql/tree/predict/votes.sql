@@ -1,6 +1,5 @@
--- A rule that fires divides its strength among the classes as its leaf's training mass was divided.
--- In:  the last level, shares (node_id, class_id, share)
--- Out: query_id, node_id, class_id, strength, contribution
+-- leaves, shares -> votes: each rule that fires divides its strength among the classes, as its leaf's
+-- training mass was divided.
 SELECT fired.query_id, fired.node_id, shares.class_id, fired.strength, fired.strength * shares.share AS contribution
 FROM {{ leaves }} AS fired
 JOIN {{ ref("shares") }} ON shares.node_id = fired.node_id

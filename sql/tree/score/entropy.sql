@@ -1,4 +1,2 @@
--- Fuzzy ID3: the least entropy is best.
--- In:  entropies
--- Out: node_id, attribute, candidate, score
+-- entropies -> scores: the least entropy is best, as in fuzzy ID3.
 SELECT node_id, attribute, candidate, -entropy AS score FROM {{ ref("entropies") }}

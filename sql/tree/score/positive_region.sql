@@ -1,6 +1,5 @@
--- POS, the membership in the positive region at each position: max over t of min(μ_t, P(t)).
--- In:  positions, degrees, certainties
--- Out: node_id, attribute, candidate, mass, positive
+-- positions, degrees, certainties -> positive_region: POS, the membership in the positive region at each
+-- position: max over t of min(μ_t, P(t)).
 SELECT p.node_id, p.attribute, p.candidate, p.mass, max(least(d.tenths / {{ 10.0 }}, c.certainty)) AS positive
 FROM (
     SELECT node_id, attribute, candidate, position, sum(mass) AS mass

@@ -1,6 +1,5 @@
--- The classes of each term from the largest down, with their possibility π = mass / largest mass.
--- In:  term_masses
--- Out: node_id, attribute, candidate, class_rank, possibility, mass, term_mass
+-- term_masses -> ranked_classes: the classes of each term from the largest down, with their possibility π =
+-- mass / largest mass.
 SELECT
     node_id, attribute, candidate, mass,
     row_number() OVER (PARTITION BY node_id, attribute, candidate, term ORDER BY mass DESC) AS class_rank,

@@ -1,26 +1,31 @@
 """The learned JDCN: graded similarities in place of equality, and a vote of the most similar rows."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
 
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._methods.fitted import Fitted, tabulate
 from sqlfce._methods.learned.ascent import Ascent
+from sqlfce._methods.learned.code_statistics import gather_statistics
 from sqlfce._methods.learned.edges import choose_binnings
 from sqlfce._methods.learned.index import build_index
 from sqlfce._methods.learned.learning import draw_sample, learn
-from sqlfce._methods.learned.metric import VOTERS
+from sqlfce._methods.learned.metric import VOTERS, parameters_from
 from sqlfce._methods.learned.readable import with_readable_tables
 from sqlfce._methods.learned.rounding import round_off
 from sqlfce._methods.learned.scales import starting_weights
 from sqlfce._methods.learned.search import voting_steps
-from sqlfce._methods.learned.survey import take_survey
 from sqlfce._methods.method import Explanation, Method, Scoring
 from sqlfce._options import Recipe
 from sqlfce._sql import Name, Step, query, step
 
 
 class Learned(Method):
+    summary = "a vote of the most similar training rows, by learned similarities"
+    jdcn_meaning = "how similar the nearest training row is, in the model's own points"
+
     def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
         binnings = choose_binnings(run, training.rows, [a.id for a in training.numeric])
         attributes = [
@@ -29,17 +34,21 @@ class Learned(Method):
         fitted = tabulate(run, "learned", training, attributes)
         fitted = fitted.adding({"counts": run.save(query(step("engine/all", table=fitted.tables["counts"])))})
 
-        found = take_survey(run, fitted, binnings)
+        stats = gather_statistics(run, fitted, binnings)
         classes = [c.id for c in training.target.classes]
-        ascent = Ascent(starting_weights(found.scales, found.information), list(found.information), classes)
-        if found.scales:
-            learn(run, ascent, draw_sample(run, training, fitted, found, recipe.seed), found)
-        rounded = round_off(run, ascent, found)
+        ascent = Ascent(starting_weights(stats.scales, stats.information), list(stats.information), classes)
+        if stats.scales:
+            learn(run, ascent, draw_sample(run, training, fitted, stats, recipe.seed), stats)
+        rounded = round_off(run, ascent, stats)
 
         run.progress("Indexing", 0, 0)
         metric, index = build_index(run, rounded, fitted.tables["patterns"])
-        fitted = with_readable_tables(run, fitted, found, ascent, rounded)
-        return fitted.adding({**index, "leans": rounded.leans, "biases": rounded.biases}, metric.settings)
+        fitted = with_readable_tables(run, fitted, stats, ascent, rounded)
+        tables = {**index, "leans": rounded.leans, "biases": rounded.biases}
+        return fitted.adding(tables, metric.settings, parameters=asdict(metric))
+
+    def parameters_from(self, settings: Mapping[str, str]) -> Mapping[str, Any]:
+        return parameters_from(settings)
 
     def memberships(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         return [*voting_steps(fitted, scoring.plan == "literal"), step("learned/score/memberships")]

@@ -69,7 +69,7 @@ class Ascent:
         return math.fsum(weight for scale, weight in weights if scale.attribute_id == attribute_id)
 
     def weights(self, per_nat: float) -> dict[Scale, int]:
-        """For one unit of each scale's reading."""
+        """For one unit of each scale's coordinate."""
         return dict(zip(self.scales, _whole(per_nat * self._weights / self._spreads), strict=True))
 
     def trust(self) -> dict[int, int]:
@@ -82,8 +82,8 @@ class Ascent:
     def step(self, gradient: Sequence[Sequence[Any]]) -> None:
         """Move along the rows of gradient.sql."""
         self._steps += 1
-        for class_id, pull, activity, *_ in gradient:
-            slope = pull / 1e6 - _BIAS_PENALTY * self._bias[class_id]
+        for class_id, total, activity, *_ in gradient:
+            slope = total / 1e6 - _BIAS_PENALTY * self._bias[class_id]
             self._bias[class_id] += _BIAS_RATE * slope / (activity / 1e6 + _BIAS_PENALTY)
 
         sums = np.array([math.fsum(column) / 1e6 for column in zip(*gradient, strict=True)][3:])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from sqlfce._engines import Run, constants
 from sqlfce._methods.learned.metric import SKETCHES, Metric, codes_of
@@ -9,41 +10,40 @@ from sqlfce._methods.learned.rounding import Rounded
 from sqlfce._sql import Table, query, step
 
 _WORD_BITS = 61  # a prime, so that any stride visits every bit
+_STRIDE = 7  # by which each lap over a sketch steps further than the last
 _MOST_MISMATCH_BITS = 2 * _WORD_BITS
 _POINTS_FOR_A_PIVOT = 24
-# Bounds the time to file the points, and keeps pivots fewer than the 8192 that the SQL allows.
+# Bounds the time to file the points, and keeps pivots fewer than PIVOT_ID_BASE of _formulas.sql.
 _MOST_PIVOT_PAIRS = 200_000_000
 
 
 def build_index(run: Run, rounded: Rounded, patterns: Table) -> tuple[Metric, dict[str, Table]]:
     metric, units, compared = _lay_out(rounded)
     words = metric.words
+    bits: dict[str, Any] = {"WORD_BITS": _WORD_BITS, "STRIDE": _STRIDE}
     columns = {"attribute_id": int, "part": str, "length": int, "step": int, "first_bit": int}
     signatures = run.save(
         query(
             constants(run.dialect, "units", columns, units),
             step("learned/index/bits"),
-            step("learned/index/signatures", compared_attributes=compared, sizes=SKETCHES, **words),
+            step("learned/index/signatures", compared_attributes=compared, sizes=SKETCHES, **bits, **words),
             positions=rounded.positions,
         )
     )
     signed = run.save(
         query(
             step("learned/score/pattern_cells", **codes_of(list(rounded.extents))),
-            step("learned/index/signed", **words),
+            step("learned/index/pattern_signatures", **words),
             patterns=patterns,
             signatures=signatures,
         )
     )
-    points = run.save(query(step("learned/index/points", **words), signed=signed))
+    points = run.save(query(step("learned/index/points", **words), pattern_signatures=signed))
     spacing = max(_POINTS_FOR_A_PIVOT, run.count(points) ** 2 // _MOST_PIVOT_PAIRS)
     pivots = run.save(query(step("learned/index/pivots", spacing=spacing, **words), points=points))
-    return metric, {
-        "signatures": signatures,
-        "pivots": pivots,
-        "points": run.save(query(step("learned/index/filed", **words), pivots=pivots, points=points)),
-        "links": run.view(query(step("learned/index/links"), signed=signed)),
-    }
+    points = run.save(query(step("learned/index/assigned_points", **words), pivots=pivots, points=points))
+    links = run.view(query(step("learned/index/links"), pattern_signatures=signed))
+    return metric, {"signatures": signatures, "pivots": pivots, "points": points, "links": links}
 
 
 def _lay_out(rounded: Rounded) -> tuple[Metric, list[Sequence[object]], list[int]]:

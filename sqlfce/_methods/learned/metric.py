@@ -1,7 +1,7 @@
 """The few learned numbers that scoring writes into its SQL. All else is read from the model's tables."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlfce._sql import Sql
@@ -18,11 +18,6 @@ class Metric:
     decay: int  # the strength that a point of distance costs
     signature_words: int
     mismatches: Sequence[int]  # the points of each attribute whose codes are compared as they are
-
-    @classmethod
-    def of(cls, settings: Mapping[str, str]) -> "Metric":
-        mismatches = [*map(int, settings.get(_MISMATCHES, "").split())]
-        return cls(int(settings["decay"]), int(settings["signature words"]), mismatches)
 
     @property
     def settings(self) -> dict[str, str]:
@@ -41,6 +36,11 @@ class Metric:
             "sketches": [word for words in SKETCHES.values() for word in words],
             "pivot_sketch": SKETCHES[5],
         }
+
+
+def parameters_from(settings: Mapping[str, str]) -> dict[str, Any]:
+    mismatches = [*map(int, settings.get(_MISMATCHES, "").split())]
+    return asdict(Metric(int(settings["decay"]), int(settings["signature words"]), mismatches))
 
 
 def reach(decay: int) -> int:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sqlfce._engines import Run, constants
 from sqlfce._methods.learned.ascent import Ascent
-from sqlfce._methods.learned.scales import MISMATCH, READINGS
-from sqlfce._methods.learned.survey import Survey
+from sqlfce._methods.learned.code_statistics import CodeStatistics
+from sqlfce._methods.learned.scales import COORDINATES, MISMATCH
 from sqlfce._sql import Table, query, step
 
 # Roughly the distance between two random rows. Finer gains no accuracy and needs longer sketches.
@@ -34,33 +34,33 @@ class Rounded:
     biases: Table
 
 
-def round_off(run: Run, ascent: Ascent, found: Survey) -> Rounded:
+def round_off(run: Run, ascent: Ascent, stats: CodeStatistics) -> Rounded:
     trust = ascent.trust()
     decay = max(1, round(1000 * ascent.total_weight / max(_POINTS, _POINTS_AN_ATTRIBUTE * len(trust))))
     weights = ascent.weights(1e6 * 1000 / decay)
-    millionths = {(scale.attribute_id, scale.reading): weight for scale, weight in weights.items()}
+    millionths = {(scale.attribute_id, scale.kind): weight for scale, weight in weights.items()}
     # A mismatch is even, so that each of two categories can carry half of it as bits.
     multipliers = [
         (
             j,
-            *(millionths.get((j, each), 0) for each in READINGS),
+            *(millionths.get((j, each), 0) for each in COORDINATES),
             2 * round(millionths.get((j, MISMATCH), 0) / 2e6),
         )
         for j in trust
     ]
-    columns = dict.fromkeys(["attribute_id", *map(str, READINGS), "mismatch"], int)
+    columns = dict.fromkeys(["attribute_id", *map(str, COORDINATES), "mismatch"], int)
     positions = run.save(
         query(
             constants(run.dialect, "multipliers", columns, multipliers),
             step("learned/fit/positions"),
-            readings=found.readings,
+            coordinates=stats.coordinates,
         )
     )
     extents = sorted(run.rows(query(step("learned/fit/extents"), positions=positions)))
     leans = query(
         constants(run.dialect, "trusts", {"attribute_id": int, "trust": int}, list(trust.items())),
         step("learned/fit/leans"),
-        odds=found.odds,
+        odds=stats.odds,
     )
     return Rounded(
         decay,

@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlfce._sql import Sql
 
-READINGS = (Sql("place"), Sql("percentile"), Sql("share"), Sql("absent"))
-PLACE, PERCENTILE, SHARE, ABSENT = READINGS
+COORDINATES = (Sql("place"), Sql("percentile"), Sql("share"), Sql("absent"))
+PLACE, PERCENTILE, SHARE, ABSENT = COORDINATES
 MISMATCH = Sql("code")
 
 # With fewer rows a category, `share` would mostly give away a training row's own class.
@@ -23,16 +23,16 @@ _LEAST_INFORMATION = 0.003
 @dataclass(frozen=True)
 class Scale:
     attribute_id: int
-    reading: Sql
+    kind: Sql
     spread: float  # the root mean square gap between two training rows
 
     @property
     def column(self) -> Sql:
-        return Sql(f"{self.reading}{self.attribute_id}")
+        return Sql(f"{self.kind}{self.attribute_id}")
 
     @property
     def is_mismatch(self) -> bool:
-        return self.reading == MISMATCH
+        return self.kind == MISMATCH
 
 
 @dataclass(frozen=True)
@@ -49,24 +49,24 @@ class Summary:
     def of(cls, row: Sequence[Any]) -> "Summary":
         attribute, information, rows, codes, equal_pairs, *sums = map(int, row)
         spreads = {MISMATCH: _spread(1 - equal_pairs / rows**2, 1)}
-        for i, reading in enumerate(READINGS):
+        for i, kind in enumerate(COORDINATES):
             total, squares, extent = sums[3 * i : 3 * i + 3]
-            spreads[reading] = _spread(2 * (rows * squares - total**2) / rows**2, extent)
+            spreads[kind] = _spread(2 * (rows * squares - total**2) / rows**2, extent)
         return cls(attribute, information, rows, codes, spreads)
 
     def scales(self, numeric: bool, ordered: bool) -> list[Scale]:
         """No scale for a constant, nor for an identifier."""
         if numeric:
-            readings = [PLACE, PERCENTILE, ABSENT]
+            kinds = [PLACE, PERCENTILE, ABSENT]
         elif self.codes > max(self.rows / 2, _FEW_CATEGORIES):
-            readings = []
+            kinds = []
         elif self.codes == 2 and not self.spreads[ABSENT]:
-            readings = [PLACE]
+            kinds = [PLACE]
         else:
-            readings = [MISMATCH]
-            readings += [PLACE] if ordered else []
-            readings += [SHARE] if self.rows >= _ROWS_FOR_A_SHARE * self.codes else []
-        return [Scale(self.attribute_id, each, self.spreads[each]) for each in readings if self.spreads[each]]
+            kinds = [MISMATCH]
+            kinds += [PLACE] if ordered else []
+            kinds += [SHARE] if self.rows >= _ROWS_FOR_A_SHARE * self.codes else []
+        return [Scale(self.attribute_id, each, self.spreads[each]) for each in kinds if self.spreads[each]]
 
 
 def _spread(mean_square: float, extent: int) -> float:

@@ -12,22 +12,22 @@ _BOUNDS_FOR_A_SKETCH = {2: (0, 22), 3: (23, 36), 5: (37, 60), 8: (61, None)}
 
 
 def voting_steps(fitted: Fitted, literal: bool) -> list[Step]:
-    metric = Metric.of(fitted.settings)
+    metric = Metric(**fitted.parameters)
     codes = codes_of([a.id for a in fitted.attributes])
     limits: dict[str, Any] = {"voters": VOTERS, "reach": reach(metric.decay)}
     words = metric.words
     tiers = [(SKETCHES[size], *bounds) for size, bounds in _BOUNDS_FOR_A_SKETCH.items()]
     if literal:
-        search = [step("learned/score/all_distances", named="distances", keep=True)]
+        search = [step("learned/score/distances", keep=True)]
     else:
         search = [
-            step("learned/score/located", keep=True, **words),
-            step("learned/score/homes", probes=_PROBES, **words),
-            step("learned/score/bounds", **limits, **words),
-            step("learned/score/bounded", keep=True, **words),
-            step("learned/score/sketched", keep=True, **words),
-            step("learned/score/candidates", keep=True, tiers=tiers),
-            step("learned/score/near_distances", named="distances", keep=True, **words),
+            step("learned/search/query_signatures", keep=True, **words),
+            step("learned/search/nearest_pivots", probes=_PROBES, **words),
+            step("learned/search/bounds", **limits, **words),
+            step("learned/search/query_sketches", keep=True, **words),
+            step("learned/search/point_sketches", keep=True, **words),
+            step("learned/search/candidates", keep=True, tiers=tiers),
+            step("learned/search/near_distances", named="distances", keep=True, **words),
         ]
     return [
         step("learned/score/query_cells", **codes),

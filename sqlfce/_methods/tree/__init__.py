@@ -1,15 +1,19 @@
 """The fuzzy-rough classification tree."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from sqlfce._encoding.terms import distributions, fit_centres
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._errors import UsageError
+from sqlfce._methods.drawings import Drawings
 from sqlfce._methods.fitted import Fitted, tabulate
 from sqlfce._methods.method import Explanation, Method, Scoring
 from sqlfce._methods.tree.cells import SOFTNESS, Cells, numeric_cells, quantile_cuts
 from sqlfce._methods.tree.criteria import CRITERIA, Criterion
+from sqlfce._methods.tree.drawing import drawings_of
 from sqlfce._methods.tree.growing import grow
 from sqlfce._methods.tree.splits import MOST_TERMS
 from sqlfce._methods.tree.tables import with_tree
@@ -22,6 +26,7 @@ _RULES_THAT_FIRE = 16  # for one query; a generous guess
 
 
 class Tree(Method):
+    summary = "a fuzzy-rough classification tree"
     options = frozenset({"criterion", "terms", "cuts"})
 
     def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
@@ -36,12 +41,24 @@ class Tree(Method):
         root = grow(run, fitted.tables["patterns"], cells, CRITERIA[name])
         return with_tree(run, fitted, root, cells)
 
+    def parameters_from(self, settings: Mapping[str, str]) -> Mapping[str, Any]:
+        tested = [int(item) for item in settings["tested_attribute_ids"].split(",") if item]
+        return {"depth": int(settings["depth"]), "tested": tested}
+
     def memberships(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         return [*_vote_steps(fitted), step("tree/predict/memberships")]
 
     def contributions(self, fitted: Fitted, scoring: Scoring) -> Explanation:
         steps = [*_vote_steps(fitted), step("tree/predict/contributions")]
         return Explanation(steps, {"rule_id": int, "rule": str, "strength": float}, by_attribute=False)
+
+    def effects(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
+        return [
+            *_vote_steps(fitted),
+            step("tree/reasons/paths", keep=True, depth=fitted.parameters["depth"]),
+            step("tree/reasons/node_shares", keep=True),
+            step("tree/reasons/path_effects"),
+        ]
 
     def walkthrough(self, fitted: Fitted, row: OneRow) -> list[Section]:
         columns = [name for name in row.contributions[0] if name != "row_number"]
@@ -52,8 +69,10 @@ class Tree(Method):
         return super().bytes_a_query(fitted) + 40 * _RULES_THAT_FIRE * len(fitted.target.classes)
 
     def importance(self, run: Run, fitted: Fitted) -> dict[int, float]:
-        gains = dict(run.rows(query(step("tree/describe/gains"), **fitted.tables)))
-        return {a.id: gains.get(a.id, 0.0) for a in fitted.attributes}
+        return dict(run.rows(query(step("tree/describe/gains"), **fitted.tables)))
+
+    def drawings(self, run: Run, fitted: Fitted) -> Drawings:
+        return drawings_of(run, fitted, self.importance(run, fitted))
 
     def rules(self, fitted: Fitted) -> Query:
         return query(step("tree/describe/rules", named="listed_rules"), **fitted.tables)
@@ -61,9 +80,9 @@ class Tree(Method):
 
 def _vote_steps(fitted: Fitted) -> list[Step]:
     """A step for each level, since not every engine has recursive queries."""
-    tested = [int(item) for item in fitted.settings["tested_attribute_ids"].split(",") if item]
+    tested = fitted.parameters["tested"]
     steps = [step("tree/predict/start", named="level_0", tested=tested)]
-    for depth in range(1, int(fitted.settings["depth"]) + 1):
+    for depth in range(1, fitted.parameters["depth"] + 1):
         above = Ref(steps[-1].name)
         steps.append(step("tree/predict/descend", named=f"level_{depth}", tested=tested, above=above))
     return [*steps, step("tree/predict/votes", leaves=Ref(steps[-1].name))]

@@ -1,23 +1,14 @@
 """Grows the tree a level at a time: four statements a level, however many nodes it has."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from sqlfce._encoding.terms import STEPS
 from sqlfce._engines import Run, constants
 from sqlfce._methods.tree.cells import Cells
 from sqlfce._methods.tree.criteria import Criterion
 from sqlfce._methods.tree.nodes import MOST_LEVELS, ROOT, WHOLE_ROW, Node, cost_of_a_leaf, prune
-from sqlfce._methods.tree.splits import (
-    CRISP_TERMS,
-    EQUAL,
-    FAN_OUT,
-    MISSING,
-    OTHER,
-    RAMP,
-    TERMS,
-    Split,
-    degrees,
-)
+from sqlfce._methods.tree.splits import CRISP_TERMS, FAN_OUT, MISSING, SQL_CONSTANTS, TERMS, Split, degrees
 from sqlfce._sql import Name, Step, Table, query, step
 
 _LEAST_WEIGHT = WHOLE_ROW // 20
@@ -36,8 +27,6 @@ class _Builder:
         self.run = run
         self.criterion = criterion
         self.attributes = {cells.attribute: cells for cells in attributes}
-        self.has_terms = any(cells.centres for cells in attributes)
-        self.has_ramps = any(cells.softness is not None for cells in attributes)
         columns = [Name(f"c{attribute}") for attribute in self.attributes]
         long_form = step("tree/grow/codes", attributes=list(self.attributes), columns=columns)
         self.codes = run.save(query(long_form, patterns=patterns))
@@ -72,9 +61,9 @@ class _Builder:
     def _weighed(self) -> dict[int, Node]:
         level: dict[int, Node] = {}
         totals = self.run.rows(query(step("tree/grow/class_masses"), members=self.members))
-        for node_id, class_id, mass, home_rows in sorted(totals):
+        for node_id, class_id, mass, strongest_rows in sorted(totals):
             node = level.setdefault(node_id, Node(node_id))
-            node.masses[class_id], node.home_rows[class_id] = int(mass), home_rows
+            node.masses[class_id], node.strongest_rows[class_id] = int(mass), strongest_rows
         return level
 
     def _choose(self, nodes: Mapping[int, Node]) -> dict[int, Split]:
@@ -92,10 +81,10 @@ class _Builder:
                 histogram=histogram,
                 **self.lookups,
             )
-            winners = self.run.rows(choice)
+            best_splits = self.run.rows(choice)
         return {
             node_id: Split(self.attributes[attribute], candidate, cut or 0.0, reach or 0.0)
-            for node_id, attribute, candidate, cut, reach in sorted(winners)
+            for node_id, attribute, candidate, cut, reach in sorted(best_splits)
         }
 
     def _barred(self, node: Node) -> list[int]:
@@ -106,30 +95,26 @@ class _Builder:
 
     def _choice_steps(self) -> list[Step]:
         """From the histogram to one split for each node."""
+        shared = {
+            "has_terms": any(cells.centres for cells in self.attributes.values()),
+            "has_ramps": any(cells.softness is not None for cells in self.attributes.values()),
+            "any_attribute": min(self.attributes),
+            "levels": self.criterion.levels,
+        }
+
+        def steps(folder: str, *names: str, **how: Any) -> list[Step]:
+            return [step(f"tree/{folder}/{n}", TIE=_TIE, **SQL_CONSTANTS, **shared, **how) for n in names]
+
         return [
-            step("tree/cut/class_sides"),
-            step("tree/cut/cell_sides"),
-            step("tree/cut/sides"),
-            step(self.criterion.cut_rating, named="rated_cuts"),
-            step("tree/cut/best_cuts", TIE=_TIE),
-            step("tree/cut/ramps", keep=True, TIE=_TIE),
-            step("tree/candidates/by_category", any_attribute=min(self.attributes)),
-            step("tree/candidates/by_terms", TERMS=TERMS),
-            step("tree/candidates/by_ramp", RAMP=RAMP, MISSING=MISSING),
-            step(
-                "tree/candidates/positions",
-                keep=True,
-                EQUAL=EQUAL,
-                OTHER=OTHER,
-                has_terms=self.has_terms,
-                has_ramps=self.has_ramps,
-            ),
-            step("tree/score/term_masses"),
-            step("tree/score/term_totals"),
-            step("tree/score/entropies"),
+            *steps("cut", "class_sides", "cell_sides", "sides"),
+            *steps("cut", self.criterion.cut_rating, named="rated_cuts"),
+            *steps("cut", "best_cuts"),
+            *steps("cut", "ramps", keep=True),
+            *steps("candidates", "by_category", "by_terms", "by_ramp"),
+            *steps("candidates", "positions", keep=True),
+            *steps("score", "term_masses", "term_totals", "entropies"),
             *self.criterion.steps,
-            step("tree/score/leaders", TIE=_TIE),
-            step("tree/score/winners", TIE=_TIE, has_ramps=self.has_ramps),
+            *steps("score", "best_scores", "best_splits"),
         ]
 
     def _descend(self, splits: Mapping[int, Split]) -> None:
@@ -180,13 +165,5 @@ def _lookups(run: Run, attributes: Sequence[Cells]) -> dict[str, Table]:
             ],
         ),
         "degrees": ({"position": int, "term": int, "tenths": int}, memberships),
-        "levels": (
-            {"position": int, "term": int, "level": int, "repeats": int},
-            [
-                (position, term, level, STEPS if position < 0 else 1)
-                for position, term, tenths in memberships
-                for level in range(1 if position < 0 else tenths)
-            ],
-        ),
     }
     return {name: run.constants(name, columns, rows) for name, (columns, rows) in tables.items()}

@@ -9,13 +9,14 @@ from sqlfce._methods.tree.splits import Split
 WHOLE_ROW = 100_000
 MOST_LEVELS = 16
 ROOT = 1
+_GREATEST_EXPONENT, _EXPONENT_AT_ALL_WRONG = 8.0, 0.9
 
 
 @dataclass
 class Node:
     id: int
     masses: dict[int, int] = field(default_factory=dict)  # by class, in units of weight
-    home_rows: dict[int, int] = field(default_factory=dict)  # by class: rows whose strongest path is here
+    strongest_rows: dict[int, int] = field(default_factory=dict)  # by class, on their strongest path
     split: Split | None = None
     children: dict[int, "Node"] = field(default_factory=dict)  # by term; a term with no rows has none
     spent_terms: frozenset[int] = frozenset()  # attributes whose own terms an ancestor tests
@@ -34,12 +35,12 @@ class Node:
 
     @property
     def wrong_rows(self) -> int:
-        return sum(self.home_rows.values()) - self.home_rows[self.majority]
+        return sum(self.strongest_rows.values()) - self.strongest_rows[self.majority]
 
     @property
     def exponent(self) -> float:
         """Of the softened γ. A fixed one would give every term of a very mixed node a certainty of 0."""
-        return min(8.0, max(1.0, 0.9 * self.mass / self.error))
+        return min(_GREATEST_EXPONENT, max(1.0, _EXPONENT_AT_ALL_WRONG * self.mass / self.error))
 
     @property
     def gini_gain(self) -> float:

@@ -89,13 +89,15 @@ def with_tree(run: Run, fitted: Fitted, root: Node, cells: Sequence[Cells]) -> F
         ],
     }
     tested = sorted({node.split.cells.attribute for node in root.walk() if node.split})
+    depth = max(len(place.path) for place in places)
     return fitted.adding(
         {part: run.constants(part, columns, rows[part]) for part, columns in _COLUMNS.items()},
         {
             "rules": str(sum(leaf.node is not None for leaf in leaves)),
-            "depth": str(max(len(place.path) for place in places)),
+            "depth": str(depth),
             "tested_attribute_ids": ",".join(map(str, tested)),
         },
+        parameters={"depth": depth, "tested": tested},
     )
 
 

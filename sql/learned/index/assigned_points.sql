@@ -1,5 +1,5 @@
--- In: points, pivots. Out: the points, each filed under the pivot whose sketch is nearest its own.
 {% from "learned/_formulas.sql" import nearest_pivot %}
+-- points, pivots -> assigned_points: each point with the pivot whose sketch is nearest its own.
 SELECT n.pivot_id, p.*
 FROM {{ ref("points") }} AS p
 JOIN (

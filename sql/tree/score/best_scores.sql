@@ -1,6 +1,5 @@
--- The candidates that share a node's best score, and the least entropy among them.
--- In:  scores, entropies
--- Out: node_id, attribute, candidate, entropy, least_entropy
+-- scores, entropies -> best_scores: the candidates that share a node's best score, and the least entropy
+-- among them.
 SELECT node_id, attribute, candidate, entropy, min(entropy) OVER (PARTITION BY node_id) AS least_entropy
 FROM (
     SELECT e.*, s.score, max(s.score) OVER (PARTITION BY s.node_id) AS best

@@ -1,4 +1,4 @@
--- In: band_classes. Out: for each attribute, the class whose rows it moves furthest from chance.
+-- band_classes -> favoured_class: for each attribute, the class whose rows it moves furthest from chance.
 SELECT attribute_id, class_id, prior
 FROM (
     SELECT

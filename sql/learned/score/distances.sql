@@ -1,7 +1,7 @@
--- In: query_cells, pattern_cells, positions.
--- Out: the distance from every query to every pattern, as it is defined: a sum over the attributes.
--- The learned JDCN is the sum of the attributes' weights less this distance.
 {% from "learned/_formulas.sql" import value_distance %}
+-- query_cells, positions, pattern_cells -> distances: from every query to every pattern, a sum over the
+-- attributes. The learned JDCN is the sum of the attributes' weights less this distance. This is the
+-- definition; learned/search/ finds the same voters faster.
 SELECT
     qc.query_id,
     pc.pattern_id AS point_id,

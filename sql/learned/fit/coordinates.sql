@@ -1,6 +1,6 @@
--- In: bands, band_classes, telling_class.
--- Out: what each scale reads at each code, as a whole number. `share` is the thousandths of the
--- code's rows that are of the telling class, drawn towards the prior by a few imaginary rows.
+-- bands, favoured_class, band_classes -> coordinates: where each code lies on each scale, as a whole number.
+-- `share` is the thousandths of the code's rows that are of the favoured class, drawn towards the prior by a
+-- few imaginary rows.
 SELECT
     b.attribute_id,
     b.code,
@@ -13,5 +13,5 @@ SELECT
     ) AS BIGINT) AS share,
     CASE WHEN b.code = 0 THEN 1 ELSE 0 END AS absent
 FROM {{ ref("bands") }} AS b
-JOIN {{ ref("telling_class") }} AS t ON t.attribute_id = b.attribute_id
+JOIN {{ ref("favoured_class") }} AS t ON t.attribute_id = b.attribute_id
 LEFT JOIN {{ ref("band_classes") }} AS c ON c.attribute_id = b.attribute_id AND c.band = b.band AND c.class_id = t.class_id

@@ -8,7 +8,7 @@ from sqlfce._encoding.attributes import MISSING_CODE, Attribute
 from sqlfce._engines import Run, constants
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.learned.edges import Binning, evenly
-from sqlfce._methods.learned.scales import READINGS, Scale, Summary
+from sqlfce._methods.learned.scales import COORDINATES, Scale, Summary
 from sqlfce._sql import Table, query, step
 
 # Keeps the widest working table within PostgreSQL's limits, and training time bounded.
@@ -19,21 +19,21 @@ _NO_PLACE = -1
 
 
 @dataclass(frozen=True)
-class Survey:
-    readings: Table
+class CodeStatistics:
+    coordinates: Table
     odds: Table
     scales: Sequence[Scale]
-    information: dict[int, float]  # in nats, of each attribute in use, the most telling first
+    information: dict[int, float]  # in nats, of each attribute in use, the most informative first
 
 
-def take_survey(run: Run, fitted: Fitted, binnings: dict[int, Binning]) -> Survey:
+def gather_statistics(run: Run, fitted: Fitted, binnings: dict[int, Binning]) -> CodeStatistics:
     attributes = {a.id: a for a in fitted.attributes}
     places = {j: binnings[j].places if a.is_numeric else _places(a) for j, a in attributes.items()}
-    band_classes, readings = _read(run, fitted, places)
+    band_classes, coordinates = _coordinates(run, fitted, places)
     spreads = query(
         step("learned/fit/information", smoothing=_SMOOTHING),
-        step("learned/fit/spreads", scales=READINGS),
-        readings=readings,
+        step("learned/fit/spreads", scales=COORDINATES),
+        coordinates=coordinates,
         band_classes=band_classes,
     )
     # This order, unlike that of the columns, is the same however the table is laid out.
@@ -47,9 +47,9 @@ def take_survey(run: Run, fitted: Fitted, binnings: dict[int, Binning]) -> Surve
     scales = {j: each.scales(attributes[j].is_numeric, bool(places[j])) for j, each in summaries.items()}
     used = [j for j in summaries if scales[j]][:MOST_ATTRIBUTES] or list(summaries)[:1]
     odds = step("learned/fit/odds", attributes=used, smoothing=_SMOOTHING)
-    return Survey(
-        readings,
-        run.save(query(odds, readings=readings, band_classes=band_classes)),
+    return CodeStatistics(
+        coordinates,
+        run.save(query(odds, coordinates=coordinates, band_classes=band_classes)),
         [scale for j in used for scale in scales[j]],
         {j: max(0, summaries[j].information) / 1e9 for j in used},
     )
@@ -67,7 +67,7 @@ def _places(attribute: Attribute) -> Sequence[int]:
     return [place_of[category] for category in categories]
 
 
-def _read(run: Run, fitted: Fitted, places: dict[int, Sequence[int]]) -> tuple[Table, Table]:
+def _coordinates(run: Run, fitted: Fitted, places: dict[int, Sequence[int]]) -> tuple[Table, Table]:
     listed = [(j, code, place) for j in places for code, place in enumerate(places[j], 1)]
     listed += [(a.id, MISSING_CODE, _NO_PLACE) for a in fitted.attributes]
     listed += [(a.id, a.unseen_code, _NO_PLACE) for a in fitted.attributes if not a.is_numeric]
@@ -84,10 +84,10 @@ def _read(run: Run, fitted: Fitted, places: dict[int, Sequence[int]]) -> tuple[T
         )
     )
     band_classes = run.save(query(step("learned/fit/band_classes"), counts=counts, bands=bands))
-    readings = query(
-        step("learned/fit/telling_class", smoothing=_SMOOTHING),
-        step("learned/fit/readings", smoothing=_SMOOTHING),
+    coordinates = query(
+        step("learned/fit/favoured_class", smoothing=_SMOOTHING),
+        step("learned/fit/coordinates", smoothing=_SMOOTHING),
         bands=bands,
         band_classes=band_classes,
     )
-    return band_classes, run.save(readings)
+    return band_classes, run.save(coordinates)

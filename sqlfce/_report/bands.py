@@ -11,7 +11,7 @@ from sqlfce._sql import Table, query, step
 
 _MOST_BANDS = 16
 _Z = 1.959964  # for 95%
-_DOUBTFUL_SHARE = 0.2
+_UNCERTAIN_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def halves(bands: Sequence[Band]) -> tuple[Band, Band] | None:
     """The lowest fifth of the rows, as nearly as the bands allow, and the rest."""
     total = sum(band.rows for band in bands)
     splits = [(_merged(bands[:cut]), _merged(bands[cut:])) for cut in range(1, len(bands))]
-    return min(splits, key=lambda split: abs(split[0].rows / total - _DOUBTFUL_SHARE), default=None)
+    return min(splits, key=lambda split: abs(split[0].rows / total - _UNCERTAIN_SHARE), default=None)
 
 
 def _merged(bands: Iterable[Band]) -> Band:

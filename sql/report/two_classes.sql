@@ -1,4 +1,5 @@
--- row_contributions, rivals -> what each attribute or rule gave a row's winner, and its runner-up.
+-- row_contributions, rivals -> two_classes: what each attribute or rule gave a row's winner, and its
+-- runner-up.
 {% set part %}{% if by_attribute %}c.attribute_id{% else %}c.rule{% endif %}{% endset %}
 SELECT
     c.row_number, {{ part }} AS part,
