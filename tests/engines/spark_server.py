@@ -54,6 +54,9 @@ def start_spark(master="local[1]", settings=None, tiny=True):
             **(FOR_TINY_DATA if tiny else {}),
             **(settings or {}),
         }
+        # The JDBC catalog's database would log to the working folder.
+        log = f" -Dderby.stream.error.file={folder}/derby.log"
+        options["spark.driver.extraJavaOptions"] = options.get("spark.driver.extraJavaOptions", "") + log
         session = SparkSession.builder.master(master).appName("sqlfce").config(map=options).getOrCreate()
         try:
             yield session

@@ -28,8 +28,8 @@ class SparkConnection(Connection):
         self._borrowed = not isinstance(target, str)
         if self._borrowed and not hasattr(target, "createDataFrame"):
             raise UsageError(f"cannot connect to a {type(target).__name__}; pass the SparkSession")
-        if schema is not None:
-            check_name(schema)
+        for name in () if schema is None else schema.split("."):
+            check_name(name)
         label = "Spark" if self._borrowed else f"Spark at {session.address(target)}"
         super().__init__(label, schema, read_only)
         self.native = target if self._borrowed else session.connect(target)

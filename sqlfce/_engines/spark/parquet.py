@@ -9,30 +9,25 @@ from typing import Any
 import pyarrow
 import pyarrow.parquet
 
-from sqlfce._engines.spark.session import setting
+from sqlfce._engines.spark import urls
+from sqlfce._engines.spark.session import read_parquet
 from sqlfce._engines.spark.types import held_as
-
-_URL = re.compile(r"(?!https?:)[a-z][a-z0-9]+:/\S.*")
+from sqlfce._lake import tables
+from sqlfce._lake.locations import locate
 
 
 def read_in_place(session: Any, text: str, shares_disk: bool) -> Any:
     """A DataFrame of the files, or None."""
-    reader = session.read
-    if _URL.fullmatch(text) and not os.path.exists(text):
-        paths, reader = [text], reader.option("mergeSchema", "true")
-    elif shares_disk and (files := _local_files(text)) and _alike(files):
-        paths = [_pattern(file) for file in files]
-        if any("=" in str(file.parent) for file in files):
-            if not os.path.isdir(folder := os.path.expanduser(text)) or "=" in os.path.abspath(folder):
-                return None
-            paths = [_pattern(Path(folder))]
-    else:
+    if urls.is_url(text) and not os.path.exists(text):
+        return urls.read_url(session, text)
+    files = _local_files(text) if shares_disk else []
+    if not files or tables.enclosing_table(tables.folders_of(map(locate, files))) or not _alike(files):
         return None
-    # A folder named zip=01234 holds text.
-    with setting(session, "spark.sql.sources.partitionColumnTypeInference.enabled", "false"):
-        frame = reader.parquet(*paths)
-        frame.schema  # noqa: B018  Spark Connect resolves a plan only when asked.
-    return frame
+    if not any("=" in str(file.parent) for file in files):
+        return read_parquet(session, [_pattern(file) for file in files])
+    if os.path.isdir(folder := os.path.expanduser(text)) and "=" not in os.path.abspath(folder):
+        return read_parquet(session, [_pattern(Path(folder))])
+    return None
 
 
 def _pattern(path: Path) -> str:
@@ -60,16 +55,24 @@ def _local_files(text: str) -> list[Path]:
 def _alike(files: list[Path]) -> bool:
     """Spark takes one file's columns for all, and fills a missing one with NULL without a word."""
     try:
-        first, *others = (pyarrow.parquet.ParquetFile(file).schema.to_arrow_schema() for file in files)
+        first, *others = (pyarrow.parquet.ParquetFile(file).schema_arrow for file in files)
     except (pyarrow.ArrowException, OSError):
         return False
     distinct = len({name.strip().casefold() for name in first.names}) == len(first.names)
+    # Spark would take pandas' unnamed index for a column.
+    distinct = distinct and not any(name.startswith("__index_level_") for name in first.names)
     return distinct and all(map(_is_readable, first.types)) and all(first.equals(other) for other in others)
 
 
 def _is_readable(kind: Any) -> bool:
     if pyarrow.types.is_timestamp(kind):
         return bool(kind.unit != "ns")
-    foreign = pyarrow.types.is_time(kind) or pyarrow.types.is_fixed_size_binary(kind)
+    if pyarrow.types.is_dictionary(kind):
+        return bool(held_as(kind) == pyarrow.string())  # Spark would not see that numbers are categories.
+    foreign = (
+        pyarrow.types.is_time(kind)
+        or pyarrow.types.is_duration(kind)
+        or pyarrow.types.is_fixed_size_binary(kind)
+    )
     foreign = foreign or pyarrow.types.is_float16(kind) or isinstance(kind, pyarrow.BaseExtensionType)
     return not foreign and (held_as(kind) == kind or not pyarrow.types.is_null(kind))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from sqlfce._engines.run import Run
-from sqlfce._sql import Sql, Table
+from sqlfce._sql import Name, Sql, Table
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,9 @@ def changes(
         return run.sql("engine/drop", kind=Sql("TABLE"), table=table)
 
     def renaming(old: Table, new: Table) -> Change:
-        return Change(run.sql("spark/rename", old=old, new=new), run.sql("spark/rename", old=new, new=old))
+        # Spark would take a catalog in the new name for part of the schema's.
+        there = run.sql("spark/rename", old=old, new=Name(new.name))
+        return Change(there, run.sql("spark/rename", old=new, new=Name(old.name)))
 
     written = {table: Table(f"{spare}_new{n}", table.qualifiers) for n, table in enumerate(create, 1)}
     set_aside = {table: Table(f"{spare}_old{n}", table.qualifiers) for n, table in enumerate(drop, 1)}

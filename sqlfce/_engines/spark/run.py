@@ -15,13 +15,13 @@ from pyspark.sql import DataFrame
 
 from sqlfce._engines.columns import Column
 from sqlfce._engines.run import Run, constants
-from sqlfce._engines.spark import parquet, publishing, transfer
+from sqlfce._engines.spark import catalogs, parquet, publishing, transfer
 from sqlfce._engines.spark.dialect import check_name
 from sqlfce._engines.spark.scratch import Scratch
 from sqlfce._engines.spark.session import read_as_written, translated
-from sqlfce._engines.spark.types import family_of
+from sqlfce._engines.spark.types import family_of, from_spark
 from sqlfce._errors import Error, UsageError, listing
-from sqlfce._sql import Name, Query, Sql, Table, query, step
+from sqlfce._sql import Query, Sql, Table, query, step
 
 _ROUTINE_NAME = re.compile(r".*_(predict|explain|evidence)")
 
@@ -33,6 +33,7 @@ class SparkRun(Run):
         self._in_process = "connect" not in type(self.session).__module__
         self._scratch = Scratch(self.session)
         self._numbered: dict[Table, Table] = {}
+        self._tried: set[tuple[str, ...] | None] = set()
 
     @contextmanager
     def _snapshot(self) -> Iterator[None]:
@@ -50,7 +51,7 @@ class SparkRun(Run):
 
     def _arrow(self, sql: str) -> "pyarrow.Table":
         with read_as_written(self.session, sql):
-            return self.session.sql(str(sql)).toArrow()
+            return from_spark(self.session.sql(str(sql)))
 
     def _stream(self, sql: str) -> "pyarrow.RecordBatchReader":
         """The rows wait on the executors, and the driver holds one piece at a time."""
@@ -192,8 +193,7 @@ class SparkRun(Run):
         sql = self.sql("engine/all", table=table)
         with read_as_written(self.session, sql):
             fields = self.session.sql(str(sql)).schema.fields
-        spelt = [(field.name, field.dataType.simpleString()) for field in fields]
-        return [Column(name, family_of(type_name), type_name) for name, type_name in spelt]
+        return [Column(field.name, family_of(field), field.dataType.simpleString()) for field in fields]
 
     def _listed(self, kind: str, qualifiers: tuple[str, ...]) -> list[tuple[Any, ...]]:
         schema = Table(qualifiers[-1], qualifiers[:-1]) if qualifiers else None
@@ -226,15 +226,41 @@ class SparkRun(Run):
     def stored(self, name: str) -> Table:
         if name:
             check_name(name)
-        return super().stored(name)
+        return Table(name, tuple(self.schema.split(".")) if self.schema else ())
 
     # Lasting changes.
 
     def _transaction(self) -> AbstractContextManager[None]:
         return nullcontext()
 
+    @property
+    def holds_routines(self) -> bool:
+        return catalogs.catalog_of(self.session, self.stored("").qualifiers) == catalogs.SESSION_CATALOG
+
+    def check_writable(self, place: tuple[str, ...] | None = None) -> None:
+        super().check_writable(place)
+        if self.transcript is not None or place in self._tried:
+            return
+        models = self.stored("").qualifiers
+        qualifiers = models if place is None else place
+        catalog = catalogs.catalog_of(self.session, qualifiers)
+        if catalog != catalogs.SESSION_CATALOG:
+            first = self._schema_creation() if qualifiers == models else []
+            catalogs.try_writing(self, catalog, Table(self._prefix, qualifiers), first, place is None)
+        elif qualifiers and qualifiers != models:
+            # This fails if there is no such schema.
+            schema = Table(qualifiers[-1], qualifiers[:-1])
+            self.connection.fetch(self.sql("spark/show", kind=Sql("TABLES"), schema=schema))
+        self._tried.add(place)
+
+    def _schema_creation(self) -> list[Sql]:
+        place = self.stored("").qualifiers
+        if not place or (len(place) == 1 and catalogs.is_catalog(self.session, place[0])):
+            return []
+        return [self.sql("engine/create_schema", schema=Table(place[-1], place[:-1]))]
+
     def publish(self, drop: Sequence[Table], create: Mapping[Table, Query], then: Sequence[Sql] = ()) -> None:
-        self.check_writable()
+        super().check_writable()
         for table in create:
             check_name(table.name)
         present = {
@@ -243,8 +269,8 @@ class SparkRun(Run):
         old = [table for table in drop if self.folded(table.name) in present[table.qualifiers]]
         selects = {table: self.select(source) for table, source in create.items()}
         steps, tidying = publishing.changes(self, f"{self._prefix}_{next(self._serial)}", old, selects, then)
-        if self.schema and any(table.qualifiers == (self.schema,) for table in create):
-            steps.insert(0, publishing.Change(self.sql("engine/create_schema", schema=Name(self.schema))))
+        if any(table.qualifiers == self.stored("").qualifiers for table in create):
+            steps[:0] = map(publishing.Change, self._schema_creation())
         self.end_dry_run([*(change.statement for change in steps), *tidying])
         publishing.carry_out(self.connection.execute, steps, tidying, self.check_guards)
         self._guards.clear()

@@ -10,6 +10,7 @@ from typing import Any
 from pyspark.errors import PySparkException
 
 from sqlfce._errors import Error, UsageError, require
+from sqlfce._lake.failures import without_secrets
 
 # pyspark logs every failed statement there, with a Java stack trace, before it raises.
 _LOGGERS = ("SQLQueryContextLogger", "DataFrameQueryContextLogger")
@@ -100,8 +101,16 @@ def translated(label: str) -> Iterator[None]:
             logger.removeFilter(from_elsewhere)
 
 
+def read_parquet(session: Any, paths: list[str], merge: bool = False) -> Any:
+    # A folder named zip=01234 holds text.
+    with setting(session, "spark.sql.sources.partitionColumnTypeInference.enabled", "false"):
+        frame = (session.read.option("mergeSchema", "true") if merge else session.read).parquet(*paths)
+        frame.schema  # noqa: B018  Spark Connect resolves a plan only when asked.
+    return frame
+
+
 def explained(error: Exception, label: str) -> Error:
-    text = str(error)
+    text = without_secrets(str(error))
     if "CHECKPOINT_RDD_BLOCK_ID_NOT_FOUND" in text:
         return Error(
             f"an executor of {label} went away with scratch rows; run again, "

@@ -9,7 +9,7 @@ import pyarrow
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from sqlfce._engines.local import embedded
-from sqlfce._engines.spark.types import for_spark
+from sqlfce._engines.spark.types import TIME_MARK, for_spark
 from sqlfce._sql import query, step
 
 BYTES_A_PIECE = 32 << 20
@@ -21,7 +21,10 @@ def frames_of(session: Any, rows: "pyarrow.RecordBatchReader") -> Iterator[Any]:
 
     def frame(batches: list[Any]) -> Any:
         table = for_spark(pyarrow.Table.from_batches(batches, rows.schema))
-        return session.createDataFrame(table, from_arrow_schema(table.schema, prefer_timestamp_ntz=True))
+        schema = from_arrow_schema(table.schema, prefer_timestamp_ntz=True)
+        for field, given in zip(schema.fields, rows.schema, strict=True):
+            field.metadata = dict(TIME_MARK) if pyarrow.types.is_time(given.type) else field.metadata
+        return session.createDataFrame(table, schema)
 
     waiting: list[Any] = []
     size = 0
