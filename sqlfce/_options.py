@@ -1,92 +1,28 @@
-"""The training options: as users give them, in Python or as the command's text, and checked."""
+"""The options that verbs share, each declared once for Python, the commands and the estimators."""
 
 import csv
+import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, cast
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Annotated, Any, Literal, TypedDict, cast, get_args
 
-from sqlfce._errors import UsageError, suggestion
+from sqlfce._errors import Error, UsageError, suggestion
+from sqlfce._keywords import Keyword, declared
 from sqlfce._reading import ReadOptions
 
 MOST_BINS = 1000
-METHODS = ("jddmd", "smd", "learned", "frct", "auto")
-PLANS = ("auto", "literal", "scan", "index")
+MethodName = Literal["jddmd", "smd", "learned", "frct", "boosted", "auto"]
+Criterion = Literal["gamma", "strict-gamma", "entropy", "gini", "ambiguity", "discernibility"]
+Metric = Literal["accuracy", "balanced_accuracy", "roc_auc", "pr_auc", "log_loss"]
+Plan = Literal["auto", "literal", "scan", "index"]
+METHODS = get_args(MethodName)
 
+Label = str | int | float | bool
 Names = str | Sequence[str]
+PathLike = str | os.PathLike[str]
 Points = str | Sequence[str] | Mapping[str, Sequence[float]]
-
-
-class ColumnOptions(ReadOptions, total=False):
-    bins: int | str | Mapping[str, int] | None
-    categorical: Names | None
-    numeric: Names | None
-    ignore: Names | None
-    cuts: Points | None
-    terms: Points | None
-    seed: int | None
-
-
-class TrainOptions(ColumnOptions, total=False):
-    method: str | None
-    weights: str | Mapping[str, float] | None
-    class_order: str | Sequence[object] | None
-    reduct: bool
-    criterion: str | None
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """How to train. Columns go by the names that the user typed."""
-
-    method: str = "jddmd"
-    bins: int | Literal["auto", "per-attribute"] = "auto"
-    bins_of: Mapping[str, int] = field(default_factory=dict)
-    cuts: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
-    terms: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
-    categorical: tuple[str, ...] = ()
-    numeric: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
-    weights: Mapping[str, float] | Literal["learned"] | None = None
-    class_order: tuple[object, ...] = ()
-    reduct: bool = False
-    criterion: str | None = None
-    seed: int = 0
-
-
-def check_keywords(options: Mapping[str, object], allowed: Any) -> None:
-    for keyword in options:
-        if keyword not in allowed.__optional_keys__:
-            hint = suggestion(keyword, sorted(allowed.__optional_keys__))
-            raise UsageError(f"there is no option {keyword!r}; {hint}")
-
-
-def reading_options(options: Mapping[str, object]) -> ReadOptions:
-    picked = {key: value for key, value in options.items() if key in ReadOptions.__optional_keys__}
-    return cast(ReadOptions, picked)
-
-
-def recipe_from(options: Mapping[str, Any]) -> Recipe:
-    given = {key: value for key, value in options.items() if value is not None}
-    bins, bins_of = _bins(given.get("bins", "auto"))
-    class_order = given.get("class_order", ())
-    return Recipe(
-        method=one_of("--method", given.get("method", "jddmd"), METHODS),
-        bins=bins,
-        bins_of=bins_of,
-        cuts=_points("--cuts", given.get("cuts", ())),
-        terms=_points("--terms", given.get("terms", ())),
-        categorical=names("--categorical", given.get("categorical")),
-        numeric=names("--numeric", given.get("numeric")),
-        ignore=names("--ignore", given.get("ignore")),
-        weights=_weights(given.get("weights")),
-        class_order=names("--class-order", class_order)
-        if isinstance(class_order, str)
-        else tuple(class_order),
-        reduct=bool(given.get("reduct")),
-        criterion=given.get("criterion"),
-        seed=whole_number("--seed", given.get("seed", 0), 0, 2**31 - 1),
-    )
 
 
 def one_of(option: str, value: object, choices: Sequence[str]) -> str:
@@ -106,7 +42,7 @@ def whole_number(option: str, value: object, least: int, most: int = 2**62) -> i
     return number
 
 
-def names(option: str, given: Iterable[str] | None) -> tuple[str, ...]:
+def names(option: str, given: Iterable[object] | None) -> tuple[str, ...]:
     """A list as it is, or text split at commas and quoted as in CSV."""
     if not isinstance(given, str):
         return () if given is None else tuple(map(str, given))
@@ -135,35 +71,30 @@ def _pairs(option: str, given: object) -> dict[str, object]:
     return dict(items)
 
 
-def _number(option: str, value: object) -> float:
+def number(option: str, value: object) -> float:
     try:
-        number = float(str(value))
+        found = float(str(value))
     except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
+        found = math.nan
+    if not math.isfinite(found):
         raise UsageError(f"{option} takes finite numbers, not {value!r}")
-    return number
+    return found
 
 
-def _bins(given: object) -> tuple[int | Literal["auto", "per-attribute"], dict[str, int]]:
+def _bins(option: str, given: object) -> object:
     if isinstance(given, Mapping) or "=" in str(given):
-        pairs = _pairs("--bins", given)
-        return "auto", {column: whole_number("--bins", k, 1, MOST_BINS) for column, k in pairs.items()}
-    if given == "auto":
-        return "auto", {}
-    if given == "per-attribute":
-        return "per-attribute", {}
+        return {column: whole_number(option, k, 1, MOST_BINS) for column, k in _pairs(option, given).items()}
+    if given in ("auto", "per-attribute"):
+        return given
     if isinstance(given, str) and given[:1].isalpha():
         raise UsageError(f"--bins takes auto, per-attribute, a number, or COLUMN=NUMBER pairs, not {given!r}")
-    return whole_number("--bins", given, 1, MOST_BINS), {}
+    return whole_number(option, given, 1, MOST_BINS)
 
 
-def _weights(given: object) -> Mapping[str, float] | Literal["learned"] | None:
-    if given is None:
-        return None
+def _weights(option: str, given: object) -> Mapping[str, float] | Literal["learned"]:
     if given == "learned":
         return "learned"
-    weights = {column: _number("--weights", weight) for column, weight in _pairs("--weights", given).items()}
+    weights = {column: number(option, weight) for column, weight in _pairs(option, given).items()}
     if not any(weights.values()) or min(weights.values()) < 0:
         raise UsageError("--weights must not be negative, and at least one must be above 0")
     return weights
@@ -175,8 +106,160 @@ def _points(option: str, given: Points) -> dict[str, tuple[float, ...]]:
         lists: Mapping[str, Iterable[object]] = {column: numbers.split(",") for column, numbers in items}
     else:
         lists = given
-    points = {column: tuple(_number(option, x) for x in numbers) for column, numbers in lists.items()}
+    points = {column: tuple(number(option, x) for x in numbers) for column, numbers in lists.items()}
     for column, numbers in points.items():
         if not 0 < len(numbers) < MOST_BINS or list(numbers) != sorted(set(numbers)):
             raise UsageError(f"{option} for {column!r} takes 1 to {MOST_BINS - 1} numbers in ascending order")
     return points
+
+
+def _class_weights(option: str, given: object) -> object:
+    if given == "balanced":
+        return given
+    if isinstance(given, str) and "=" not in given:
+        raise UsageError(f"{option} takes balanced, or CLASS=WEIGHT pairs, not {given!r}")
+    weights = {label: number(option, weight) for label, weight in _pairs(option, given).items()}
+    if min(weights.values(), default=0) <= 0:
+        raise UsageError(f"{option} takes weights above 0, not {given!r}")
+    return weights
+
+
+def _text(option: str, given: object) -> str:
+    return str(given)
+
+
+def _seed(option: str, given: object) -> int:
+    return whole_number(option, given, 0, 2**31 - 1)
+
+
+def _option(default: object, given_as: object, check: Callable[[str, Any], object] | None = None) -> Any:
+    """A field of `Recipe`: its default, the type that users give, and what turns that into the field."""
+    return field(default_factory=lambda: default, metadata={"type": given_as, "check": check})
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to train: the training options, checked. Columns go by the names that the user typed.
+
+    Args:
+        method: How to learn.
+        bins (K): Equal bins for numbers: auto, per-attribute, K, or a=K,b=K.
+        categorical (COLS): Treat these columns as categories.
+        numeric (COLS): Treat these columns as numbers.
+        ignore (COLS): Leave these columns out.
+        cuts (COL=X,Y): Bin edges, for each attribute that has its own.
+        terms (COL=X,Y,Z): Centres of fuzzy terms, for each attribute that has its own.
+        seed (N): Seeds folds and samples.
+        weights (W): Attribute weights: learned, or a=W,b=W for every attribute.
+        class_order (LABELS): The order of the classes; the first wins a tie.
+        reduct: Train on a reduct of the attributes.
+        criterion (NAME): How a tree chooses its splits; gamma by default.
+        row_weight (COL): How much each row counts. The column is no attribute.
+        class_weight (W): How much each class counts: balanced, or yes=5,no=1.
+        calibrate: Make the memberships probabilities, fitted on out-of-fold answers.
+        metric (NAME): What bins, weights and methods are chosen by.
+        no_evidence: Store no training rows or ids.
+        fit_locally: Whether a coded sample may leave a server, to be fitted in this process.
+    """
+
+    method: str = _option("jddmd", MethodName)
+    bins: int | Literal["auto", "per-attribute"] = _option("auto", int | str | Mapping[str, int], _bins)
+    bins_of: Mapping[str, int] = field(default_factory=dict)  # `bins`, where it names columns
+    categorical: tuple[str, ...] = _option((), Names, names)
+    numeric: tuple[str, ...] = _option((), Names, names)
+    ignore: tuple[str, ...] = _option((), Names, names)
+    cuts: Mapping[str, tuple[float, ...]] = _option({}, Points, _points)
+    terms: Mapping[str, tuple[float, ...]] = _option({}, Points, _points)
+    seed: int = _option(0, int, _seed)
+    weights: Mapping[str, float] | Literal["learned"] | None = _option(
+        None, str | Mapping[str, float], _weights
+    )
+    class_order: tuple[str, ...] = _option((), str | Sequence[object], names)
+    reduct: bool = _option(False, bool)
+    criterion: str | None = _option(None, Criterion)
+    row_weight: str | None = _option(None, str, _text)
+    class_weight: Mapping[str, float] | Literal["balanced"] | None = _option(
+        None, str | Mapping[Any, float], _class_weights
+    )
+    calibrate: bool = _option(False, bool)
+    metric: str = _option("accuracy", Metric)
+    positive: str | None = _option(None, Label, _text)
+    no_evidence: bool = _option(False, bool)
+    fit_locally: bool | None = _option(None, bool | None)
+
+
+ColumnRecipe = Annotated[Recipe, "with the column options alone"]
+
+
+class OutputOptions(TypedDict):
+    """Where rows go, if not to the caller.
+
+    Args:
+        out (FILE): Write to a .parquet, .csv or .jsonl file.
+        into (TABLE): Write to a table of the database.
+        excel_safe: Keep a spreadsheet from taking CSV text for formulas.
+    """
+
+    out: PathLike | None
+    into: str | None
+    replace: bool
+    excel_safe: bool
+
+
+def _keywords(group: type) -> list[Keyword]:
+    types = group.__annotations__.items()
+    return list(declared(group, [(name, kind, False if kind is bool else None) for name, kind in types]))
+
+
+def _as_given(name: str) -> tuple[str, Any, object]:
+    """An option's name, type and default for users, to whom None always means the default."""
+    kind, default = _DECLARED[name]["type"], getattr(Recipe(), name)
+    return name, kind if kind is bool else kind | None, None if default in ((), {}) else default
+
+
+_DECLARED = {f.name: f.metadata for f in fields(Recipe) if f.metadata}
+TRAINING = list(declared(Recipe, map(_as_given, _DECLARED)))
+COLUMNS = [
+    k for k in TRAINING if k.name in ("bins", "categorical", "numeric", "ignore", "cuts", "terms", "seed")
+]
+READING = _keywords(ReadOptions)
+OUTPUT = _keywords(OutputOptions)
+
+
+def recipe_from(options: Mapping[str, Any]) -> Recipe:
+    """The training options among `options`, checked."""
+    checked: dict[str, Any] = {}
+    for keyword in TRAINING:
+        if (given := options.get(keyword.name)) is not None:
+            keyword.check(given)
+            check = _DECLARED[keyword.name]["check"]
+            is_switch = keyword.alternatives == {bool}
+            checked[keyword.name] = (
+                check(keyword.flag, given) if check else bool(given) if is_switch else given
+            )
+    if isinstance(checked.get("bins"), dict):
+        checked["bins_of"] = checked.pop("bins")
+    return Recipe(**checked)
+
+
+def reading_options(options: Mapping[str, Any]) -> ReadOptions:
+    """The reading options among `options` that are not at their defaults."""
+    given = {k.name: options[k.name] for k in READING if options.get(k.name, k.default) is not k.default}
+    return cast(ReadOptions, given)
+
+
+def options_to_json(recipe: Recipe, reading: ReadOptions) -> str:
+    """All that a later training needs to do the same, by the keywords of `train`."""
+    options = {name: getattr(recipe, name) for name in _DECLARED} | {"bins": recipe.bins_of or recipe.bins}
+    # What JSON lacks is a collection, or one of numpy's numbers.
+    return json.dumps(
+        options | dict(reading), default=lambda x: x.tolist() if hasattr(x, "tolist") else list(x)
+    )
+
+
+def options_from_json(text: str) -> tuple[Recipe, ReadOptions]:
+    options = json.loads(text)
+    known = {keyword.name for keyword in (*TRAINING, *READING)}
+    if unknown := [name for name, value in options.items() if value and name not in known]:
+        raise Error(f"the model has the option {unknown[0]!r}, which this version lacks; upgrade sqlfce")
+    return recipe_from(options), reading_options(options)

@@ -1,6 +1,6 @@
 """scikit-learn estimators. Each call does its work in a DuckDB database in memory."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -29,11 +29,8 @@ from sklearn.utils.validation import check_is_fitted  # noqa: E402
 
 from sqlfce._estimators import features as _features  # noqa: E402
 from sqlfce._estimators import frozen as _frozen  # noqa: E402
+from sqlfce._estimators import parameters as _parameters  # noqa: E402
 
-# A column goes by its name or by its position.
-_Columns = str | Sequence[str | int] | None
-_Bins = int | str | Mapping[Any, int]
-_Points = str | Sequence[str] | Mapping[Any, Sequence[float]] | None
 _TIE = 1e-12
 
 
@@ -54,45 +51,23 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return _features.as_table(X, names, labels), _features.target_name(names), classes, options
 
 
-class FCEClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
-    """Any method of sqlfce as a classifier. The parameters are the options of `train` and `connect`.
+@_parameters.documented
+class FCEClassifier(_parameters.ClassifierParameters, ClassifierMixin, _Estimator):  # type: ignore[misc]
+    """Any method of sqlfce as a classifier.
 
-    After `fit` it has `classes_`, `n_features_in_`, `feature_importances_`, and `feature_names_in_`
-    if X had names.
+    The parameters are the options of `train` and `connect`. A column goes by its name or its position.
+
+    Attributes:
+        classes_: The classes in ascending order.
+        feature_importances_: Each column's share of what the model relies on.
+        n_features_in_, feature_names_in_: The number of columns, and their names if X had any.
+
+    Example:
+        >>> from sqlfce.sklearn import FCEClassifier
+        >>> classifier = FCEClassifier(bins=2).fit([["red", 1.5], ["blue", 9.5]], ["no", "yes"])
+        >>> classifier.predict([["blue", 8.0]]).tolist()
+        ['yes']
     """
-
-    def __init__(
-        self,
-        method: str = "jddmd",
-        *,
-        bins: _Bins = "auto",
-        categorical: _Columns = None,
-        numeric: _Columns = None,
-        ignore: _Columns = None,
-        cuts: _Points = None,
-        terms: _Points = None,
-        weights: str | Mapping[Any, float] | None = None,
-        class_order: str | Sequence[object] | None = None,
-        reduct: bool = False,
-        criterion: str | None = None,
-        seed: int = 0,
-        threads: int | None = None,
-        memory_limit: str | None = None,
-    ) -> None:
-        self.method = method
-        self.bins = bins
-        self.categorical = categorical
-        self.numeric = numeric
-        self.ignore = ignore
-        self.cuts = cuts
-        self.terms = terms
-        self.weights = weights
-        self.class_order = class_order
-        self.reduct = reduct
-        self.criterion = criterion
-        self.seed = seed
-        self.threads = threads
-        self.memory_limit = memory_limit
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_tables")
@@ -104,8 +79,8 @@ class FCEClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         table, target, self.classes_, options = self._labelled(X, y)
         self._class_order = self._ordered_places()
         self._labels = _features.model_labels(self.classes_)
-        recipe = _options.recipe_from(options | {"class_order": [self._labels[n] for n in self._class_order]})
-        self._tables = _frozen.train(table, target, recipe, self.threads, self.memory_limit)
+        options["class_order"] = [self._labels[n] for n in self._class_order]
+        self._tables = _frozen.train(table, target, options, self.threads, self.memory_limit)
         return self
 
     def _ordered_places(self) -> list[int]:
@@ -126,7 +101,7 @@ class FCEClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         check_is_fitted(self)
         X = _features.checked_features(self, X, reset=False)
         with _frozen.thawed(self._tables, self.threads, self.memory_limit) as model:
-            scored = model.predict(_features.as_table(X, _features.feature_names(self)), keep=[])
+            scored: Any = model.predict(_features.as_table(X, _features.feature_names(self)), keep=[])
         winners = pyarrow.compute.index_in(scored["prediction"], pyarrow.array(self._labels))
         in_class_order = [scored[name] for name in scored.column_names if name.startswith("membership_")]
         return winners.to_numpy(), np.column_stack([in_class_order[n] for n in np.argsort(self._class_order)])
@@ -160,39 +135,21 @@ class FCEClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         return np.array([shares.get(name, 0.0) for name in _features.feature_names(self)])
 
 
-class ReductSelector(SelectorMixin, _Estimator):  # type: ignore[misc]
+@_parameters.documented
+class ReductSelector(_parameters.SelectorParameters, SelectorMixin, _Estimator):  # type: ignore[misc]
     """Keeps a reduct: a minimal set of columns that determines the class as well as all of them do.
 
-    The parameters are the options of `reducts` and `connect`. After `fit` it has `support_`, the mask
-    of the columns kept, and `gamma_`, the dependency degree of all the columns.
-    """
+    The parameters are the options of `reducts` and `connect`. A column goes by its name or its position.
 
-    def __init__(
-        self,
-        *,
-        beta: float = 1.0,
-        fuzzy: bool = False,
-        bins: _Bins = "auto",
-        categorical: _Columns = None,
-        numeric: _Columns = None,
-        ignore: _Columns = None,
-        cuts: _Points = None,
-        terms: _Points = None,
-        seed: int = 0,
-        threads: int | None = None,
-        memory_limit: str | None = None,
-    ) -> None:
-        self.beta = beta
-        self.fuzzy = fuzzy
-        self.bins = bins
-        self.categorical = categorical
-        self.numeric = numeric
-        self.ignore = ignore
-        self.cuts = cuts
-        self.terms = terms
-        self.seed = seed
-        self.threads = threads
-        self.memory_limit = memory_limit
+    Attributes:
+        support_: The mask of the columns kept.
+        gamma_: The dependency degree of all the columns.
+
+    Example:
+        >>> from sqlfce.sklearn import ReductSelector
+        >>> ReductSelector().fit([["a", "x"], ["a", "y"], ["b", "y"]], [0, 0, 1]).support_.tolist()
+        [True, False]
+    """
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

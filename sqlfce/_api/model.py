@@ -1,41 +1,33 @@
-"""A stored model and its verbs."""
+"""A stored model, and the verbs that score with it, explain it and move it."""
 
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Literal
 
 from sqlfce import _output
 from sqlfce._api.description import Description, describe
+from sqlfce._api.measuring import Measuring
 from sqlfce._api.verb import verb
-from sqlfce._engines import Connection, Run, constants
+from sqlfce._engines import DIALECTS, Run, constants
 from sqlfce._errors import Error
-from sqlfce._evaluation import verbs as evaluation
-from sqlfce._evaluation.results import Evaluation
 from sqlfce._methods import importances, method_named
-from sqlfce._methods.fitted import Fitted
-from sqlfce._options import PLANS, Names, check_keywords, names, one_of, whole_number
-from sqlfce._output import PathLike
+from sqlfce._options import Names, OutputOptions, PathLike, Plan, names, whole_number
 from sqlfce._reading import ReadOptions
 from sqlfce._scoring import verbs as scoring
-from sqlfce._scoring.batches import Input, open_input
 from sqlfce._scoring.pipelines import DEFAULT_EVIDENCE
 from sqlfce._sql import query
-from sqlfce._storage import loading, writing
+from sqlfce._storage import writing
 
 if TYPE_CHECKING:
     import pyarrow
 
-PARTS = ("contributions", "evidence")
+DialectName = Literal[DIALECTS]  # type: ignore[valid-type]
 
 
-class Model:
+class Model(Measuring):
     """A model in a database, from `Database.train` or `Database.model`. Threads may share one."""
-
-    def __init__(self, connection: Connection, name: str) -> None:
-        self._connection = connection
-        self._name = name
-        self._opened: Fitted | None = None
 
     @property
     def name(self) -> str:
+        """The name that it is stored under."""
         return self._name
 
     def __repr__(self) -> str:
@@ -44,94 +36,109 @@ class Model:
     def _repr_html_(self) -> str:
         return self.describe()._repr_html_()
 
-    def _fitted(self, run: Run) -> Fitted:
-        self._opened = loading.load(run, self._name, self._opened)
-        return self._opened
-
-    def _input(
-        self, run: Run, data: object, reading: ReadOptions, labelled: bool = False
-    ) -> tuple[Fitted, Input]:
-        check_keywords(reading, ReadOptions)
-        fitted = self._fitted(run)
-        return fitted, open_input(run, fitted, data, reading, labelled)
-
-    @verb
+    @verb("Score")
     def predict(
         self,
         run: Run,
         data: object,
         *,
-        out: PathLike | None = None,
-        into: str | None = None,
         keep: Names | None = None,
         prefix: str = "",
-        plan: str = "auto",
-        replace: bool = False,
-        excel_safe: bool = False,
-        **reading: Unpack[ReadOptions],
-    ) -> "pyarrow.Table":
-        """Classify each row, in input order. With `out` or `into` the rows go there and None is returned."""
-        one_of("--plan", plan, PLANS)
-        destination = _output.destination(run, out, into, replace, excel_safe)
+        plan: Plan = "auto",
+        output: OutputOptions,
+        reading: ReadOptions,
+    ) -> "pyarrow.Table | None":
+        """Classify each row of `data`.
+
+        Args:
+            keep (COLS): The input columns to pass through; all by default.
+
+        Returns:
+            The rows in their order, with the answers beside them; None if they go to `out` or `into`.
+
+        Example:
+            >>> import sqlfce
+            >>> model = sqlfce.connect().train("fixtures/penguins.csv", "species", bins=4)
+            >>> model.predict("fixtures/penguins.csv")["prediction"][0].as_py()
+            'Adelie'
+            >>> model.predict("fixtures/penguins.csv", keep=["island"], out="scored.parquet")
+        """
+        destination = _output.destination(run, **output)
         fitted, given = self._input(run, data, reading)
         destination.check_against(given.source)
         kept = None if keep is None else names("--keep", keep)
         return destination.receive(scoring.predict(run, fitted, given, kept, prefix, plan))
 
-    @verb
+    @verb("Explain")
     def explain(
         self,
         run: Run,
         data: object,
         *,
         row: int | None = None,
-        part: str = "contributions",
+        part: Literal["contributions", "evidence"] = "contributions",
         max_evidence: int = DEFAULT_EVIDENCE,
-        out: PathLike | None = None,
-        into: str | None = None,
-        plan: str = "auto",
-        replace: bool = False,
-        excel_safe: bool = False,
-        **reading: Unpack[ReadOptions],
-    ) -> "pyarrow.Table":
-        """What each attribute or rule gave each class or, as "evidence", the training rows that decided."""
-        one_of("--plan", plan, PLANS)
-        one_of("--part", part, PARTS)
+        keep: Names | None = None,
+        plan: Plan = "auto",
+        output: OutputOptions,
+        reading: ReadOptions,
+    ) -> "pyarrow.Table | None":
+        """Show what decided each row of `data`.
+
+        Args:
+            row (N): Only this row, counted from 1.
+            part: What each attribute or rule gave each class, or the training rows that decided.
+            max_evidence (N): The most training rows for each row.
+            keep (COLS): Input columns to pass through.
+
+        Example:
+            >>> import sqlfce
+            >>> model = sqlfce.connect().train("fixtures/penguins.csv", "species", bins=4)
+            >>> model.explain("fixtures/penguins.csv", row=1, part="evidence")["class"][0].as_py()
+            'Adelie'
+        """
         row = None if row is None else whole_number("--row", row, 1)
+        kept = None if keep is None else names("--keep", keep)
         most = whole_number("--max-evidence", max_evidence, 1)
-        destination = _output.destination(run, out, into, replace, excel_safe)
+        destination = _output.destination(run, **output)
         fitted, given = self._input(run, data, reading)
         destination.check_against(given.source)
-        return destination.receive(scoring.explain(run, fitted, given, row, part, most, plan))
+        return destination.receive(scoring.explain(run, fitted, given, row, part, most, plan, kept))
 
-    @verb
-    def evaluate(
-        self, run: Run, data: object, *, plan: str = "auto", **reading: Unpack[ReadOptions]
-    ) -> Evaluation:
-        """Score labelled rows and measure how often the model is right."""
-        one_of("--plan", plan, PLANS)
-        return evaluation.evaluate(run, *self._input(run, data, reading, labelled=True), plan)
-
-    @verb
-    def drift(self, run: Run, data: object, **reading: Unpack[ReadOptions]) -> "pyarrow.Table":
-        """How far each attribute's distribution lies from that of training, from 0 to 1."""
-        return run.deliver(evaluation.drift(run, *self._input(run, data, reading)))
-
-    @verb
+    @verb("Explain")
     def describe(self, run: Run) -> Description:
-        """The model's method, classes and attributes, and the choices made in training."""
+        """Show a model's classes, attributes and choices.
+
+        Example:
+            >>> import sqlfce
+            >>> sqlfce.connect().train("fixtures/penguins.csv", "species", bins=4).describe().class_rows
+            [152, 68, 124]
+        """
         return describe(self._name, self._fitted(run))
 
-    @verb
+    @verb("Explain")
     def importance(self, run: Run) -> "pyarrow.Table":
-        """Each attribute's share of what the model relies on, the largest first."""
+        """Show which attributes a model relies on.
+
+        Example:
+            >>> import sqlfce
+            >>> model = sqlfce.connect().train("fixtures/penguins.csv", "species", bins=4)
+            >>> round(sum(model.importance()["importance"].to_pylist()), 6)
+            1.0
+        """
         columns = {"attribute": str, "importance": float, "information": float}
         rows = importances(run, self._fitted(run))
         return run.deliver(query(constants(run.dialect, "importance", columns, rows)))
 
-    @verb
+    @verb("Explain")
     def rules(self, run: Run) -> "pyarrow.Table":
-        """A tree's rules in words, with their coverage and certainty."""
+        """Give a tree's rules in words.
+
+        Example:
+            >>> import sqlfce
+            >>> sqlfce.connect().train("fixtures/weather.csv", "class", method="frct").rules().num_rows > 1
+            True
+        """
         fitted = self._fitted(run)
         rules = method_named(fitted.method).rules(fitted)
         if rules is None:
@@ -140,21 +147,59 @@ class Model:
             )
         return run.deliver(rules)
 
-    @verb
+    @verb("Explain")
+    def report(
+        self, run: Run, data: object = None, *, out: PathLike, replace: bool = False, reading: ReadOptions
+    ) -> None:
+        """Write an HTML page about a model and its answers on `data`.
+
+        Args:
+            out (FILE): The page to write.
+
+        Example:
+            >>> import sqlfce
+            >>> sqlfce.connect().train("fixtures/penguins.csv", "species", bins=4).report(out="birds.html")
+        """
+        from sqlfce._report import write_report
+
+        write_report(run, self._fitted(run), self._name, data, reading, out, replace)
+
+    @verb()
     def drop(self, run: Run) -> None:
-        """Remove the model's tables and macros."""
+        """Remove the model's tables and macros.
+
+        Example:
+            >>> import sqlfce
+            >>> sqlfce.connect().train("fixtures/penguins.csv", "species", bins=4).drop()
+        """
         writing.drop(run, self._name)
 
-    @verb
+    @verb("Manage")
     def export(
-        self, run: Run, *, dialect: str | None = None, out: PathLike | None = None, replace: bool = False
+        self,
+        run: Run,
+        *,
+        dialect: DialectName | None = None,
+        out: PathLike | None = None,
+        replace: bool = False,
     ) -> str | None:
-        """A SQL script that recreates the model and its scoring: returned, or written to `out`."""
+        """Write a SQL script that recreates a model and its scoring.
+
+        Args:
+            dialect: The engine that will run it; by default the one that holds the model.
+            out (FILE): Write to this file.
+
+        Example:
+            >>> import sqlfce
+            >>> model = sqlfce.connect().train("fixtures/penguins.csv", "species", bins=4)
+            >>> "CREATE TABLE" in model.export(dialect="postgres")
+            True
+        """
         from sqlfce._moving.export import export
 
         return export(run, self._name, self._fitted(run), dialect, out, replace)
 
-    @verb
+    @verb("Manage")
     def copy(
         self,
         run: Run,
@@ -164,30 +209,18 @@ class Model:
         to_model: str | None = None,
         replace: bool = False,
     ) -> None:
-        """Copy the model to another database or engine: whatever `connect` takes, or a `Database`."""
+        """Copy a model to another database or engine.
+
+        Args:
+            to (FILE|URL): The database to copy to. In Python, also a connection or a `Database`.
+            to_schema (NAME): The schema to copy to.
+            to_model (NAME): The copy's name; the same by default.
+
+        Example:
+            >>> import sqlfce
+            >>> sqlfce.connect().train("fixtures/penguins.csv", "species", bins=4).copy("copy.duckdb")
+        """
         from sqlfce._moving.copy import copy
 
-        copy(
-            run,
-            self._fitted(run),
-            getattr(to, "_connection", to),
-            to_schema,
-            to_model or self._name,
-            replace,
-        )
-
-    @verb
-    def report(
-        self,
-        run: Run,
-        data: object = None,
-        *,
-        out: PathLike,
-        replace: bool = False,
-        **reading: Unpack[ReadOptions],
-    ) -> None:
-        """Write one self-contained HTML page about the model and, if given, its answers on `data`."""
-        from sqlfce._report import write_report
-
-        check_keywords(reading, ReadOptions)
-        write_report(run, self._fitted(run), self._name, data, reading, out, replace)
+        place = getattr(to, "_connection", to)
+        copy(run, self._fitted(run), place, to_schema, to_model or self._name, replace)

@@ -1,33 +1,74 @@
-"""What every verb shares: its turn on the connection, its scratch tables, and `sql=True`."""
+"""Turns a method into a verb: its public keywords, its run on the connection, and `sql=True`."""
 
 import functools
-from collections.abc import Callable
-from typing import Any, Concatenate, Literal, ParamSpec, Protocol, TypeVar, cast, overload
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
 
-from sqlfce._engines import Run
+from sqlfce import _options
+from sqlfce._errors import UsageError, called_from, suggestion
+from sqlfce._keywords import Keyword, declared, parameters_of, publish
+from sqlfce._reading import ReadOptions
 
-_P = ParamSpec("_P")
-_R_co = TypeVar("_R_co", covariant=True)
+Job = Literal["Train", "Score", "Explain", "Measure", "Decide", "Explore", "Manage"]
+_Result = TypeVar("_Result")
+
+# A parameter of one of these types stands for a group of keywords, and is built from them.
+_GROUPS: dict[object, tuple[list[Keyword], Callable[[dict[str, Any]], object]]] = {
+    _options.Recipe: (_options.TRAINING, _options.recipe_from),
+    _options.ColumnRecipe: (_options.COLUMNS, _options.recipe_from),
+    _options.OutputOptions: (_options.OUTPUT, dict),
+    ReadOptions: (_options.READING, _options.reading_options),
+}
 
 
-class _Verb(Protocol[_P, _R_co]):
-    def __get__(self, instance: object, owner: type | None = None) -> "_Verb[_P, _R_co]": ...
+@dataclass(frozen=True)
+class Verb:
+    """What the command line needs to know of a verb."""
 
-    @overload
-    def __call__(self, *args: Any, sql: Literal[True], **options: Any) -> str: ...
-
-    @overload
-    def __call__(self, *args: _P.args, **options: _P.kwargs) -> _R_co: ...
+    job: Job | None
+    writes: bool
+    keywords: Mapping[str, Keyword]
 
 
-def verb(method: Callable[Concatenate[Any, Run, _P], _R_co]) -> _Verb[_P, _R_co]:
-    """With `sql=True` the verb writes nothing, and returns the statements that it would run."""
+def verb(
+    job: Job | None = None, *, writes: bool = False
+) -> Callable[[Callable[..., _Result]], Callable[..., _Result]]:
+    """The method takes `self`, a `Run`, and its keywords. With a `job` it is a command too, listed there.
 
-    @functools.wraps(method)
-    def call(self: Any, *args: Any, sql: bool = False, **options: Any) -> object:
-        transcript: list[str] = []
-        with self._connection.run(transcript if sql else None) as run:
-            result = method(self, run, *args, **options)
-        return "".join(statement + ";\n\n" for statement in transcript) if sql else result
+    With `sql=True` the verb writes nothing, and returns the statements that it would run.
+    """
 
-    return cast("_Verb[_P, _R_co]", call)
+    def decorate(method: Callable[..., _Result]) -> Callable[..., _Result]:
+        written = parameters_of(method, skipped=2)
+        own = {k.name: k for k in written if k.type not in _GROUPS}
+        groups = {k.name: _GROUPS[k.type] for k in written if k.type in _GROUPS}
+        shared = [
+            *(k for members, _ in groups.values() for k in members),
+            *declared(None, [("sql", bool, False)]),
+        ]
+        keywords = own | {k.name: k for k in shared if k.name not in own}
+
+        @functools.wraps(method)
+        def call(self: Any, *arguments: Any, **options: Any) -> Any:
+            with called_from("python"):
+                for name in options.keys() - keywords.keys():
+                    raise UsageError(f"there is no option {name!r}; {suggestion(name, keywords)}")
+                bound = inspect.signature(call).bind(self, *arguments, **options)
+                bound.apply_defaults()
+                given = {name: bound.arguments[name] for name in own}
+                for name, keyword in own.items():
+                    keyword.check(given[name])
+                for name, (members, build) in groups.items():
+                    given[name] = build({k.name: bound.arguments[k.name] for k in members})
+                transcript: list[str] = []
+                with self._connection.run(transcript if options.get("sql") else None) as run:
+                    result = method(self, run, **given)
+            return "".join(statement + ";\n\n" for statement in transcript) if options.get("sql") else result
+
+        publish(call, keywords, method.__annotations__["return"])
+        call.__dict__["verb"] = Verb(job, writes, keywords)
+        return call
+
+    return decorate

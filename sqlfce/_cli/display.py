@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import sqlfce
+from sqlfce._api.database import Database
 from sqlfce._results import Result, Section, print_sections, shown
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def is_terminal() -> bool:
 
 
 @contextmanager
-def progress_bar(db: sqlfce.Database) -> Iterator[None]:
+def progress_bar(db: Database) -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
@@ -105,7 +105,7 @@ def show(result: Any, as_json: bool, rows_key: str, written: Mapping[str, object
         show_sections([table]) if is_terminal() else _print_csv(table)
 
 
-def stream_rows(db: sqlfce.Database, method: Callable[..., None], options: dict[str, Any]) -> None:
+def stream_rows(db: Database, method: Callable[..., None], options: dict[str, Any]) -> None:
     """Rows of any number go by way of a file, so that they need not fit in memory."""
     with tempfile.TemporaryDirectory(prefix="sqlfce-") as folder:
         path = Path(folder, "rows.parquet" if is_terminal() else "rows.csv")

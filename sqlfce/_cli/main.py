@@ -7,8 +7,8 @@ from typing import NoReturn
 
 import click
 
-from sqlfce._cli.commands import COMMANDS
-from sqlfce._errors import DataWarning, Error, UsageError
+from sqlfce._cli.commands import COMMANDS, ByJob
+from sqlfce._errors import DataWarning, Error, UsageError, called_from
 from sqlfce._results import printable
 
 _SUMMARY = """A classifier that lives in the database.
@@ -17,7 +17,7 @@ DATA is a file, a glob, a folder of Parquet files, - for standard input, a table
 COLS are comma-separated, quoted as in CSV."""
 
 cli = click.version_option(package_name="sqlfce")(
-    click.Group("sqlfce", COMMANDS, help=_SUMMARY, context_settings={"help_option_names": ["-h", "--help"]})
+    ByJob("sqlfce", COMMANDS, help=_SUMMARY, context_settings={"help_option_names": ["-h", "--help"]})
 )
 
 
@@ -31,7 +31,7 @@ def _show_warning(message: Warning | str, *where: object, **more: object) -> Non
 
 def run(arguments: list[str] | None = None) -> int:
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), called_from("shell"):
             warnings.simplefilter("default", DataWarning)
             warnings.showwarning = _show_warning
             cli.main(arguments, "sqlfce", standalone_mode=False)

@@ -8,7 +8,8 @@ import pyarrow
 from sqlfce._api.model import Model
 from sqlfce._encoding.preparing import prepare
 from sqlfce._engines import Connection, open_connection
-from sqlfce._options import Recipe, whole_number
+from sqlfce._errors import called_from
+from sqlfce._options import recipe_from, whole_number
 from sqlfce._sql import query, step
 from sqlfce._storage import catalog, writing
 from sqlfce._training.fitting import fit, warn_of_unused_options
@@ -22,11 +23,12 @@ def _in_memory(threads: int | None, memory_limit: str | None) -> closing[Connect
 
 
 def train(
-    data: object, target: str, recipe: Recipe, threads: int | None, memory_limit: str | None
+    data: object, target: str, options: Mapping[str, object], threads: int | None, memory_limit: str | None
 ) -> dict[str, bytes]:
     """The tables that `Database.train` would store, by part."""
-    warn_of_unused_options(recipe)
-    with _in_memory(threads, memory_limit) as connection, connection.run() as run:
+    with called_from("python"), _in_memory(threads, memory_limit) as connection, connection.run() as run:
+        recipe = recipe_from(options)
+        warn_of_unused_options(recipe)
         fitted = fit(run, prepare(run, data, target, recipe, {}).training, recipe)
         parts = writing.contents(run.dialect, fitted)
         return {part: _as_bytes(run.deliver(rows)) for part, rows in parts.items()}

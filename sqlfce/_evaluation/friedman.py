@@ -8,7 +8,6 @@ from fractions import Fraction
 from sqlfce._encoding.cells import Cell, cells_step, natural_type, numbered
 from sqlfce._engines import Run
 from sqlfce._errors import Error, UsageError, listing, warn
-from sqlfce._evaluation.distributions import critical_value, f_tail, range_tail
 from sqlfce._reading import Source
 from sqlfce._results import Result, Section
 from sqlfce._sql import query, step
@@ -56,6 +55,8 @@ class Comparison(Result):
 def compare(
     run: Run, source: Source, alpha: float, ignore: Sequence[str], lower_is_better: bool
 ) -> Comparison:
+    from scipy import stats
+
     if not 0 < alpha < 1:
         raise UsageError(f"--alpha must lie between 0 and 1, not {alpha!r}")
     left_out = {source.column(name, "--ignore") for name in ignore}
@@ -83,8 +84,8 @@ def compare(
         sum(r**2 for r in ranks.values()) - Fraction(m * (m + 1) ** 2, 4)
     )
     f = float((n - 1) * chi_square / (n * (m - 1) - chi_square)) if chi_square < n * (m - 1) else math.inf
-    freedom = (m - 1, (m - 1) * (n - 1))
-    span = critical_value(lambda width: range_tail(width, m), alpha)
+    distribution = stats.f(m - 1, (m - 1) * (n - 1))
+    span = float(stats.studentized_range.isf(alpha, m, math.inf))
     return Comparison(
         data_sets=n,
         means={methods[place].name: mean for place, mean, *_ in found},
@@ -92,7 +93,7 @@ def compare(
         chi_square=float(chi_square),
         f=f,
         alpha=alpha,
-        critical_f=critical_value(lambda value: f_tail(value, *freedom), alpha),
-        p_value=f_tail(f, *freedom),
+        critical_f=float(distribution.isf(alpha)),
+        p_value=float(distribution.sf(f)),
         critical_difference=span * math.sqrt(m * (m + 1) / (12 * n)),
     )

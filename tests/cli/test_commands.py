@@ -9,12 +9,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 
 import sqlfce
 from sqlfce._cli.commands import COMMANDS
-from sqlfce._options import ColumnOptions, TrainOptions
-from sqlfce._reading import ReadOptions
 from tests.support import COMMAND, FIXTURES, PENGUINS, command_environment, run_process
 
 TRAIN = ("train", PENGUINS, "--target", "species", "--bins", "4")
@@ -115,16 +114,10 @@ def test_an_error_is_one_line_with_its_status(cli, arguments, status, message):
 def test_each_command_has_the_options_of_its_method(command):
     on_model = not hasattr(sqlfce.Database, command.name) or command.name == "describe"
     method = getattr(sqlfce.Model if on_model else sqlfce.Database, command.name)
-    keywords = set()
-    for name, parameter in inspect.signature(method).parameters.items():
-        groups = [
-            g for g in (TrainOptions, ColumnOptions, ReadOptions) if g.__name__ in str(parameter.annotation)
-        ]
-        keywords |= groups[0].__optional_keys__ if groups else {name}
-    of_connect = {"db", "schema", "threads", "memory_limit", "sql", "json"} | (
-        {"model"} if on_model else set()
-    )
-    assert {parameter.name for parameter in command.params} - of_connect == keywords - {"self"}
+    of_connect = {"db", "schema", "threads", "memory_limit", "json"} | ({"model"} if on_model else set())
+    keywords = inspect.signature(method).parameters.keys() - {"self"}
+    assert {parameter.name for parameter in command.params} - of_connect == keywords
+    assert [p.name for p in command.params if isinstance(p, click.Option) and not p.help] == []
 
 
 def test_the_command_starts_without_heavy_imports(tmp_path):
@@ -138,7 +131,7 @@ def test_the_command_starts_without_heavy_imports(tmp_path):
             env=command_environment(),
         )
         assert "sqlfce._scoring" in done.stderr.split()
-        assert not {"pandas", "rich", "sklearn", "matplotlib", "psycopg", "pyspark"} & set(
+        assert not {"pandas", "rich", "sklearn", "matplotlib", "psycopg", "pyspark", "scipy"} & set(
             done.stderr.split()
         )
 

@@ -119,10 +119,10 @@ def test_learned_weights_favour_what_tells(db):
     ("options", "message"),
     [
         ({"folds": 1}, "from 2 to"),
-        ({"folds": 5}, "lower --folds"),
+        ({"folds": 5}, "lower folds="),
         ({"fold_column": "same"}, "1 different values"),
         ({"fold_column": "gaps"}, "empty in 1 rows"),
-        ({"fold_column": "x", "repeats": 2}, "cannot go with --fold-column"),
+        ({"fold_column": "x", "repeats": 2}, "cannot go with fold_column="),
     ],
 )
 def test_bad_folds_are_named(db, options, message):
