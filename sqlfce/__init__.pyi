@@ -42,8 +42,8 @@ class Database:
         weights: str | Mapping[str, float] | None = None, class_order: str | Sequence[object] | None = None,
         reduct: bool = False,
         criterion: Literal["gamma", "strict-gamma", "entropy", "gini", "ambiguity", "discernibility"] | None = None,
-        row_weight: str | None = None, class_weight: str | Mapping[Any, float] | None = None,
-        calibrate: bool = False,
+        text: str | Sequence[str] | None = None, row_weight: str | None = None,
+        class_weight: str | Mapping[Any, float] | None = None, calibrate: bool = False,
         metric: Literal["accuracy", "balanced_accuracy", "roc_auc", "pr_auc", "log_loss"] | None = "accuracy",
         positive: str | int | float | bool | None = None, no_evidence: bool = False,
         fit_locally: bool | None = None, delimiter: str | None = None, decimal: str | None = None,
@@ -140,8 +140,8 @@ class Database:
         weights: str | Mapping[str, float] | None = None, class_order: str | Sequence[object] | None = None,
         reduct: bool = False,
         criterion: Literal["gamma", "strict-gamma", "entropy", "gini", "ambiguity", "discernibility"] | None = None,
-        row_weight: str | None = None, class_weight: str | Mapping[Any, float] | None = None,
-        calibrate: bool = False,
+        text: str | Sequence[str] | None = None, row_weight: str | None = None,
+        class_weight: str | Mapping[Any, float] | None = None, calibrate: bool = False,
         metric: Literal["accuracy", "balanced_accuracy", "roc_auc", "pr_auc", "log_loss"] | None = "accuracy",
         positive: str | int | float | bool | None = None, no_evidence: bool = False,
         fit_locally: bool | None = None, delimiter: str | None = None, decimal: str | None = None,
@@ -173,7 +173,8 @@ class Model:
     @overload
     def drop(self, *, sql: Literal[True], **options: object) -> str: ...
     @overload
-    def evaluate(self, data: object, *, plan: Literal["auto", "literal", "scan", "index"] = "auto",
+    def evaluate(self, data: object, *, positive: str | int | float | bool | None = None,
+        row_weight: str | None = None, plan: Literal["auto", "literal", "scan", "index"] = "auto",
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
         date_format: str | None = None, sheet: str | int | None = None,

@@ -20,6 +20,7 @@ Args:
     model (NAME): The model's name.
     id (COL): A key column that names the rows; it is no attribute.
     positive (LABEL): The class of interest; by default the rarest.
+    row_weight (COL): How much each row counts; by default the column that training was weighted by.
     plan: How to search. Every plan gives the same answer.
     prefix (TEXT): Put before the name of each added column.
     replace: Overwrite what exists.

@@ -154,6 +154,7 @@ class Recipe:
         class_order (LABELS): The order of the classes; the first wins a tie.
         reduct: Train on a reduct of the attributes.
         criterion (NAME): How a tree chooses its splits; gamma by default.
+        text (COLS): Free text, read as words by a method that can. Plain cases are recognised unasked.
         row_weight (COL): How much each row counts. The column is no attribute.
         class_weight (W): How much each class counts: balanced, or yes=5,no=1.
         calibrate: Make the memberships probabilities, fitted on out-of-fold answers.
@@ -177,6 +178,7 @@ class Recipe:
     class_order: tuple[str, ...] = _option((), str | Sequence[object], names)
     reduct: bool = _option(False, bool)
     criterion: str | None = _option(None, Criterion)
+    text: tuple[str, ...] = _option((), Names, names)
     row_weight: str | None = _option(None, str, _text)
     class_weight: Mapping[str, float] | Literal["balanced"] | None = _option(
         None, str | Mapping[Any, float], _class_weights

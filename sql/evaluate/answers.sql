@@ -1,6 +1,7 @@
 -- cells, scored, classes -> answers: each labelled row's true class beside its answer.
 -- A class that training never saw has class_id 0.
-SELECT 1 AS fold, cells.class_value, coalesce(classes.class_id, 0) AS class_id, scored.*
+SELECT 1 AS fold, cells.class_value, coalesce(classes.class_id, 0) AS class_id,
+    {% if is_weighted %}cells.row_weight{% else %}1{% endif %} AS row_weight, scored.*
 FROM {{ ref("cells") }}
 JOIN {{ ref("scored") }} ON scored.row_number = cells.row_number
 LEFT JOIN {{ ref("classes") }} ON cells.class_value = {% if is_text %}classes.label_text{% else %}classes.number_value{% endif %}

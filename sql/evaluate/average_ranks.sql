@@ -1,4 +1,4 @@
--- cells -> each method's mean score and rank over the data sets, and its empty cells.
+-- cells -> average_ranks: each method's mean score and rank over the data sets, and its empty cells.
 -- The best has rank 1, and tied methods share the mean of their ranks.
 {% set scores %}{% for n in methods %}v{{ n }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
 SELECT method, avg(score), CAST(sum(2 * first_rank + tied - 1) AS BIGINT) AS doubled_ranks, count(*), count(score)

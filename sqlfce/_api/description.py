@@ -75,6 +75,8 @@ class Description(Result):
 
 
 def _values(attribute: dict[str, Any]) -> str:
+    if attribute["kind"] == "text":
+        return "words"
     if attribute["bins"] is None:
         return f"{attribute['categories']:,} categories"
     return f"{attribute['bins']} bins, {attribute['minimum']} to {attribute['maximum']}"
@@ -89,7 +91,7 @@ def _described(a: Attribute) -> dict[str, Any]:
         "kind": a.kind,
         "value_type": a.value_type,
         "bins": len(a.edges) + 1 if a.is_numeric else None,
-        "categories": None if a.is_numeric else a.category_count,
+        "categories": a.category_count if a.kind == "categorical" else None,
         "minimum": readable(a.minimum) if a.is_numeric else None,
         "maximum": readable(a.maximum) if a.is_numeric else None,
         "missing_rows": a.missing_rows,

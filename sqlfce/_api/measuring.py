@@ -10,7 +10,7 @@ from sqlfce._errors import UsageError
 from sqlfce._evaluation import friedman, verbs
 from sqlfce._evaluation.results import CrossValidation, Evaluation
 from sqlfce._methods.folds import MOST_FOLDS
-from sqlfce._options import Names, Plan, Recipe, names, whole_number
+from sqlfce._options import Label, Names, Plan, Recipe, names, whole_number
 from sqlfce._reading import ReadOptions, open_source
 from sqlfce._training.fitting import warn_of_unused_options
 
@@ -88,7 +88,16 @@ class Validating(Handle):
 
 class Measuring(ModelHandle):
     @verb("Measure")
-    def evaluate(self, run: Run, data: object, *, plan: Plan = "auto", reading: ReadOptions) -> Evaluation:
+    def evaluate(
+        self,
+        run: Run,
+        data: object,
+        *,
+        positive: Label | None = None,
+        row_weight: str | None = None,
+        plan: Plan = "auto",
+        reading: ReadOptions,
+    ) -> Evaluation:
         """Measure a model on labelled `data`.
 
         Example:
@@ -98,7 +107,9 @@ class Measuring(ModelHandle):
             >>> model.evaluate("FROM 'fixtures/penguins.csv' WHERE year = 2009").accuracy > 0.9
             True
         """
-        return verbs.evaluate(run, *self._input(run, data, reading, labelled=True), plan)
+        return verbs.evaluate(
+            run, *self._input(run, data, reading, labelled=True), plan, positive, row_weight
+        )
 
     @verb("Measure")
     def drift(self, run: Run, data: object, *, reading: ReadOptions) -> "pyarrow.Table":

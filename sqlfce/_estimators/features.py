@@ -15,7 +15,7 @@ from sqlfce._errors import UsageError
 from sqlfce._reading import folded
 
 _EXACT_INTEGERS = 2**53
-_COLUMN_LISTS = ("categorical", "numeric", "ignore")
+_COLUMN_LISTS = ("categorical", "numeric", "ignore", "text")
 _COLUMN_MAPPINGS = ("bins", "cuts", "terms", "weights")
 
 

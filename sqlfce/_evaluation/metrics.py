@@ -1,81 +1,88 @@
-"""Metrics from the counts that the engine makes of a table of answers."""
+"""The fields of `Evaluation`, from the counts that the engine makes of a table of answers."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from sqlfce import _metrics
 from sqlfce._encoding.attributes import show
 from sqlfce._encoding.target import Label, Target
 from sqlfce._engines import Run
 from sqlfce._errors import warn
 from sqlfce._sql import Table, query, step
 
-_MANY_TWINS = 0.2
+MANY_TWINS = 0.2
+_Cell = tuple[str, str]  # a true and a predicted class
 
 
 @dataclass(frozen=True)
 class Counted:
     texts: list[str]  # the model's classes in order, then those that it never saw
-    by_fold: dict[int, Counter[tuple[str, str]]]  # rows by true and predicted class
-    areas: dict[str, float | None]
+    by_fold: dict[int, dict[_Cell, float]]  # the weight of the rows, which without weights is their number
+    rows: dict[str, int]  # of each true class
 
     def accuracies(self) -> list[float]:
         return [
-            sum(counts[text, text] for text in self.texts) / counts.total()
-            for counts in self.by_fold.values()
+            sum(cells.get((text, text), 0) for text in self.texts) / sum(cells.values())
+            for cells in self.by_fold.values()
         ]
 
-    def class_rows(self, fold: int | None = None) -> Counter[str]:
-        rows: Counter[str] = Counter()
-        for counts in self.by_fold.values() if fold is None else [self.by_fold[fold]]:
-            for (actual, _), count in counts.items():
-                rows[actual] += count
-        return rows
+    def class_weights(self, *folds: int) -> dict[str, float]:
+        weights = dict.fromkeys(self.texts, 0.0)
+        for fold in folds:
+            for (actual, _), weight in self.by_fold[fold].items():
+                weights[actual] += weight
+        return weights
 
 
-def count_answers(run: Run, answers: Table, target: Target) -> Counted:
+def count_answers(run: Run, answers: Table, target: Target, weighted: bool) -> Counted:
     texts = [c.text for c in target.classes]
-    by_fold: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
-    values = set()
-    for fold, value, winner, count in run.rows(query(step("evaluate/confusion"), answers=answers)):
-        by_fold[fold][show(value, target.value_type), texts[winner - 1]] += count
-        values.add(value)
-    ranking = query(
-        step("evaluate/score_levels", classes=target.classes), step("evaluate/roc_auc"), answers=answers
-    )
-    areas = {texts[class_id - 1]: area for class_id, area in run.rows(ranking)}
-    present = [show(value, target.value_type) for value in sorted(values)]
-    return Counted(list(dict.fromkeys(texts + present)), dict(sorted(by_fold.items())), areas)
+    by_fold: dict[int, dict[_Cell, float]] = defaultdict(dict)
+    rows: dict[str, int] = defaultdict(int)
+    found = run.rows(query(step("evaluate/confusion", is_weighted=weighted), answers=answers))
+    for fold, value, winner, count, weight in sorted(found):
+        by_fold[fold][show(value, target.value_type), texts[winner - 1]] = weight
+        rows[show(value, target.value_type)] += count
+    present = [show(value, target.value_type) for value in sorted({value for _, value, *_ in found})]
+    return Counted(list(dict.fromkeys(texts + present)), dict(by_fold), dict(rows))
 
 
-def pooled_metrics(counted: Counted, target: Target) -> dict[str, Any]:
+def pooled_metrics(
+    run: Run, answers: Table, counted: Counted, target: Target, positive: object, weighted: bool
+) -> dict[str, Any]:
     """The fields of `Evaluation` that come from all the answers together."""
-    pooled: Counter[tuple[str, str]] = Counter()
-    for counts in counted.by_fold.values():
-        pooled.update(counts)
-    confusion = [[pooled[actual, predicted] for predicted in counted.texts] for actual in counted.texts]
+    judged = {metric: _metrics.classes_judged(target, metric, positive) for metric in _metrics.RANKING}
+    ids = {c.text: c.id for c in target.classes}
+    wanted = sorted({*ids.values(), *judged["calibration_error"]})
+    (ranking,) = _metrics.rankings(run, answers, target, wanted, weighted).values()
+    (losses,) = _metrics.losses(run, answers, target, weighted).values()
+    confusion = [
+        [
+            sum(cells.get((actual, predicted), 0) for cells in counted.by_fold.values())
+            for predicted in counted.texts
+        ]
+        for actual in counted.texts
+    ]
     per_class: list[dict[str, Any]] = []
     occurring = []
     for place, text in enumerate(counted.texts):
-        right, rows, predicted = (
-            confusion[place][place],
-            sum(confusion[place]),
-            sum(row[place] for row in confusion),
-        )
+        right, actual = confusion[place][place], sum(confusion[place])
+        predicted = sum(row[place] for row in confusion)
         per_class.append(
             {
                 "class": _label(target, text),
-                "rows": rows,
+                "rows": counted.rows.get(text, 0),
                 "precision": right / predicted if predicted else 0.0,
-                "recall": right / rows if rows else 0.0,
-                "f1": 2 * right / (rows + predicted) if right else 0.0,
-                "roc_auc": counted.areas.get(text),
+                "recall": right / actual if actual else 0.0,
+                "f1": 2 * right / (actual + predicted) if right else 0.0,
+                "roc_auc": ranking[ids[text]]["roc_auc"] if text in ids else None,
             }
         )
-        if rows or predicted:
+        if actual or predicted:
             occurring.append(per_class[-1])
     areas = [c["roc_auc"] for c in per_class if c["roc_auc"] is not None]
+    (of_interest,) = judged["calibration_error"]
     return {
         "balanced_accuracy": fmean(c["recall"] for c in per_class if c["rows"]),
         "macro_f1": fmean(c["f1"] for c in occurring),
@@ -83,6 +90,10 @@ def pooled_metrics(counted: Counted, target: Target) -> dict[str, Any]:
         "classes": [c["class"] for c in per_class],
         "per_class": per_class,
         "confusion": confusion,
+        "log_loss": losses["log_loss"],
+        "brier": losses["brier"],
+        **{metric: _metrics.mean_of(ranking, metric, judged[metric]) for metric in _metrics.RANKING[1:]},
+        "positive": target.labels[of_interest - 1] if of_interest else None,
     }
 
 
@@ -95,7 +106,7 @@ def _label(target: Target, text: str) -> Label:
 
 
 def twin_share(twins: int, rows: int) -> float:
-    if twins >= _MANY_TWINS * rows:
+    if twins >= MANY_TWINS * rows:
         warn(
             f"{twins:,} of {rows:,} test rows have an exact twin among the training rows, "
             "so accuracy on new rows may be lower; remove duplicates if they are not natural"

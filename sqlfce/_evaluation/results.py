@@ -16,6 +16,11 @@ _OVERALL = (
     "macro_f1",
     "roc_auc",
     "twin_share",
+    "log_loss",
+    "brier",
+    "calibration_error",
+    "pr_auc",
+    "top_decile_lift",
 )
 
 
@@ -30,18 +35,30 @@ class Evaluation(Result):
     balanced_accuracy: float
     macro_f1: float
     roc_auc: float | None  # each class against the rest, averaged
-    twin_share: float  # of the rows that have an exact twin in training
+    twin_share: float  # of the rows that have an exact twin in training; NaN if the model keeps no rows
     classes: list[Label]
     per_class: list[dict[str, Any]]
-    confusion: list[list[int]]  # a row for each true class, a column for each prediction
+    confusion: list[list[float]]  # rows or their weight: true classes down, predictions across
+    log_loss: float
+    brier: float  # summed over the classes
+    calibration_error: float  # over ten bins of equal count
+    pr_auc: float | None  # average precision
+    top_decile_lift: float | None
+    positive: Label | None  # the class that the last three are of, if one
 
     def _facts(self) -> list[tuple[str, object]]:
+        of = "" if self.positive is None else f" of {self.positive}"
         return [
             ("accuracy", f"{self.accuracy:.2%} ± {self.accuracy_spread:.2%}"),
             ("majority-class baseline", f"{self.baseline_accuracy:.2%}"),
             ("balanced accuracy", f"{self.balanced_accuracy:.2%}"),
             ("macro F1", self.macro_f1),
             ("ROC AUC", self.roc_auc),
+            ("log loss", self.log_loss),
+            ("Brier score", self.brier),
+            (f"calibration error{of}", self.calibration_error),
+            (f"average precision{of}", self.pr_auc),
+            (f"top-decile lift{of}", self.top_decile_lift),
             ("rows", f"{self.rows:,}"),
         ]
 

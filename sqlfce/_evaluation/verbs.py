@@ -3,60 +3,67 @@
 import math
 from statistics import fmean, stdev
 
-from sqlfce._encoding.target import MOST_CLASSES
+from sqlfce import _metrics
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._errors import Error, listing, warn
+from sqlfce._evaluation.labelled import (
+    Labelled,
+    answered,
+    checked,
+    labelled_answers,
+    trained_with,
+    twins_in_training,
+)
 from sqlfce._evaluation.metrics import Counted, count_answers, pooled_metrics, twin_share
 from sqlfce._evaluation.results import CrossValidation, Evaluation
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.folds import Folds, deal, given_folds
 from sqlfce._options import Recipe
 from sqlfce._scoring.batches import Input
-from sqlfce._scoring.verbs import batches_for
 from sqlfce._sql import Query, Table, query, step
 from sqlfce._training.fitting import fit
 from sqlfce._training.held_out import hold_out
 
-
-def labelled_answers(run: Run, fitted: Fitted, given: Input, scored: Table) -> Table:
-    """The rows of `scored` that have a class, with fold, class_value and class_id."""
-    joining = step("evaluate/answers", is_text=fitted.target.value_type == "text")
-    return run.save(query(given.cells_step(), joining, source=given.numbered, scored=scored, **fitted.tables))
+__all__ = ["cross_validate", "drift", "evaluate", "evaluation_of", "figure_on", "labelled_answers"]
 
 
-def evaluate(run: Run, fitted: Fitted, given: Input, plan: str) -> Evaluation:
-    scored = batches_for(run, fitted, given, plan=plan).scored()
-    return evaluation_of(run, fitted, given, labelled_answers(run, fitted, given, scored))
+def evaluate(
+    run: Run, fitted: Fitted, given: Input, plan: str, positive: object = None, row_weight: str | None = None
+) -> Evaluation:
+    _metrics.positive_class(fitted.target, positive)
+    return _evaluation(run, fitted, given, answered(run, fitted, given, plan, row_weight), positive)
 
 
 def evaluation_of(run: Run, fitted: Fitted, given: Input, answers: Table) -> Evaluation:
-    target, where = fitted.target, given.source.label
-    ((rows, class_count),) = run.rows(query(step("evaluate/class_count"), answers=answers))
-    if not rows:
-        raise Error(
-            f"{where} has no row with a class in column {target.name!r}; there is nothing to evaluate"
-        )
-    if class_count > MOST_CLASSES:
-        raise Error(
-            f"column {target.name!r} of {where} has more than {MOST_CLASSES:,} classes; check the file"
-        )
-    if skipped := run.count(given.numbered) - rows:
-        warn(f"skipped {skipped:,} rows without a class in column {target.name!r}")
-    counted = count_answers(run, answers, target)
+    """Of what `labelled_answers` gave."""
+    return _evaluation(run, fitted, given, checked(run, fitted, given, answers), None)
+
+
+def figure_on(run: Run, fitted: Fitted, given: Input, metric: str, positive: object = None) -> float | None:
+    """One metric of a model on labelled rows."""
+    found, positive = answered(run, fitted, given), trained_with(fitted, "positive", positive)
+    return _metrics.score(
+        run, found.answers, fitted.target, metric, positive=positive, weighted=found.is_weighted
+    )
+
+
+def _evaluation(run: Run, fitted: Fitted, given: Input, found: Labelled, positive: object) -> Evaluation:
+    target, positive = fitted.target, trained_with(fitted, "positive", positive)
+    counted = count_answers(run, found.answers, target, found.is_weighted)
     if unseen := counted.texts[len(target.classes) :]:
         warn(f"training never saw the class {listing(unseen)}, so its rows count as wrong")
-    twinning = step("evaluate/twins", attributes=fitted.attributes)
-    ((twins,),) = run.rows(query(given.cells_step(), twinning, source=given.numbered, **fitted.tables))
+    twins = twins_in_training(run, fitted, given)
     (accuracy,) = counted.accuracies()
-    commonest = max(target.classes, key=lambda c: c.row_count)
+    weights = counted.class_weights(1)
     return Evaluation(
-        rows=rows,
+        rows=found.rows,
         accuracy=accuracy,
-        accuracy_spread=math.sqrt(accuracy * (1 - accuracy) / rows),
-        baseline_accuracy=counted.class_rows()[commonest.text] / rows,
-        twin_share=twin_share(twins, rows),
-        **pooled_metrics(counted, target),
+        accuracy_spread=math.sqrt(max(0, accuracy * (1 - accuracy)) / found.effective_rows),
+        baseline_accuracy=weights[max(target.classes, key=lambda c: c.row_count).text]
+        / sum(weights.values()),
+        twin_share=math.nan if twins is None else twin_share(twins, found.rows),
+        **pooled_metrics(run, found.answers, counted, target, positive, found.is_weighted),
     )
 
 
@@ -82,9 +89,14 @@ def cross_validate(
     runs = [hold_out(run, training, folds, recipe, fit) for folds in dealings]
     fold_count, target = len(dealings[0].ids), training.target
     gathering = step(
-        "evaluate/repeats", tables=[r.answers for r in runs], fold_count=fold_count, classes=target.classes
+        "evaluate/repeats",
+        tables=[r.answers for r in runs],
+        fold_count=fold_count,
+        classes=target.classes,
+        is_weighted=False,
     )
-    counted = count_answers(run, run.view(query(gathering)), target)
+    answers = run.view(query(gathering))
+    counted = count_answers(run, answers, target, False)
     twinning = step("evaluate/fold_twins", attributes=training.attributes)
     ((twins,),) = run.rows(query(twinning, training=training.rows, folds=dealings[0].table))
     accuracies = counted.accuracies()
@@ -98,15 +110,15 @@ def cross_validate(
         folds=accuracies,
         repeats=repeats,
         rules=fmean(rule_counts) if rule_counts else None,
-        **pooled_metrics(counted, target),
+        **pooled_metrics(run, answers, counted, target, recipe.positive, False),
     )
 
 
 def _baseline(counted: Counted, training: TrainingSet, fold: int) -> float:
     """A fold's accuracy when every row is given the commonest class of the other folds."""
-    held_out = counted.class_rows(fold)
+    held_out = counted.class_weights(fold)
     commonest = max(training.target.classes, key=lambda c: c.row_count - held_out[c.text])
-    return held_out[commonest.text] / held_out.total()
+    return held_out[commonest.text] / sum(held_out.values())
 
 
 def drift(run: Run, fitted: Fitted, given: Input) -> Query:

@@ -1,0 +1,82 @@
+"""A stored model's answers beside the true classes, as `evaluate`, `curve` and `decide` need them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlfce._encoding.cells import Cell, cells_step, check_cells
+from sqlfce._encoding.target import MOST_CLASSES
+from sqlfce._engines import Run
+from sqlfce._errors import Error, warn
+from sqlfce._methods.fitted import Fitted
+from sqlfce._scoring.batches import Input
+from sqlfce._scoring.verbs import batches_for
+from sqlfce._sql import Table, query, step
+
+_HEAVIEST = 1e12
+
+
+@dataclass(frozen=True)
+class Labelled:
+    answers: Table  # fold (1), class_value, class_id, row_weight, and the columns of `scored`
+    rows: int
+    effective_rows: float  # fewer than `rows` if their weights differ
+    is_weighted: bool
+
+
+def trained_with(fitted: Fitted, option: str, given: object) -> Any:
+    """An option as given or, failing that, as the model was trained with it."""
+    return (fitted.facts.get("options") or {}).get(option) if given is None else given
+
+
+def labelled_answers(
+    run: Run, fitted: Fitted, given: Input, scored: Table, weight: Cell | None = None
+) -> Table:
+    """The rows of `scored` that have a class."""
+    cells = cells_step([cell for cell in (given.class_cell, weight) if cell])
+    joining = step("evaluate/answers", is_text=fitted.target.value_type == "text", is_weighted=bool(weight))
+    return run.save(query(cells, joining, source=given.numbered, scored=scored, **fitted.tables))
+
+
+def answered(
+    run: Run, fitted: Fitted, given: Input, plan: str = "auto", row_weight: str | None = None
+) -> Labelled:
+    weight, name = None, trained_with(fitted, "row_weight", row_weight)
+    if name is not None and row_weight is None and not given.source.find(name):
+        warn(f"{given.source.label} lacks the model's weight column {name!r}, so every row counts alike")
+    elif name is not None:
+        weight = Cell("row_weight", given.source.column(name, "--row-weight"), "number")
+        check_cells(run, given.source, given.numbered, [weight])
+    scored = batches_for(run, fitted, given, plan=plan).scored()
+    return checked(run, fitted, given, labelled_answers(run, fitted, given, scored, weight), weight)
+
+
+def checked(run: Run, fitted: Fitted, given: Input, answers: Table, weight: Cell | None = None) -> Labelled:
+    name, source = fitted.target.name, given.source
+    measuring = step("evaluate/extent", heaviest=_HEAVIEST)
+    ((rows, class_count, bad_row, effective_rows),) = run.rows(query(measuring, answers=answers))
+    if not rows:
+        raise Error(
+            f"{source.label} has no row with a class in column {name!r}; there is nothing to evaluate"
+        )
+    if class_count > MOST_CLASSES:
+        raise Error(
+            f"column {name!r} of {source.label} has more than {MOST_CLASSES:,} classes; check the file"
+        )
+    if weight and bad_row is not None:
+        raise Error(
+            f"{source.label}, {source.locate(bad_row)}: --row-weight {weight.column.name!r} is missing, "
+            f"negative or above {_HEAVIEST:g}; give each row a weight, 0 to leave it out"
+        )
+    if weight and effective_rows is None:
+        raise Error(f"--row-weight {weight.column.name!r} is 0 in every row; there is nothing to evaluate")
+    if skipped := run.count(given.numbered) - rows:
+        warn(f"skipped {skipped:,} rows without a class in column {name!r}")
+    return Labelled(answers, rows, effective_rows, bool(weight))
+
+
+def twins_in_training(run: Run, fitted: Fitted, given: Input) -> int | None:
+    """The labelled rows that equal a training row; None if the model keeps none."""
+    if "members" not in fitted.tables or trained_with(fitted, "no_evidence", None):
+        return None
+    twinning = step("evaluate/twins", attributes=fitted.attributes)
+    return int(run.rows(query(given.cells_step(), twinning, source=given.numbered, **fitted.tables))[0][0])

@@ -1,0 +1,38 @@
+"""The thresholds that `decide` stores with a model. Each adds a boolean column to its answers."""
+
+from sqlfce._errors import Error, listing, warn
+from sqlfce._methods.fitted import Fitted
+
+COLUMNS = ("selected", "accepted")
+
+
+def thresholds(fitted: Fitted) -> dict[str, tuple[str, float]]:
+    """For each added column: the column of `scored` that decides it, and its lowest value that passes."""
+    stored = fitted.parameters.get("thresholds", {})
+    columns = {None: "membership", **{c.text: f"m{c.id}" for c in fitted.target.classes}}
+    return {n: (columns[stored[n]["class"]], float(stored[n]["threshold"])) for n in COLUMNS if n in stored}
+
+
+def with_threshold(fitted: Fitted, column: str, label: str | None, threshold: float) -> Fitted:
+    """The threshold is on the membership of the class with this text or, without one, of the winner."""
+    stored = {**fitted.parameters.get("thresholds", {}), column: {"class": label, "threshold": threshold}}
+    applies_to = "membership" if label is None else f"membership of {label}"
+    shown = {column: f"{applies_to} ≥ {threshold:.6g}"}
+    return fitted.adding(parameters={"thresholds": stored}, settings=shown)
+
+
+def carried_forward(old: Fitted, new: Fitted) -> Fitted:
+    """A new version keeps the columns of the old one, and so its thresholds."""
+    stored = old.parameters.get("thresholds", {})
+    for column, rule in stored.items():
+        if rule["class"] not in (None, *(c.text for c in new.target.classes)):
+            raise Error(
+                f"the threshold of {column!r} is for the class {rule['class']!r}, which has no rows now"
+            )
+        new = with_threshold(new, column, rule["class"], rule["threshold"])
+    if stored:
+        warn(
+            f"the threshold of {listing(stored)} was chosen for an earlier version and is carried forward; "
+            "run decide again on fresh rows"
+        )
+    return new
