@@ -76,6 +76,7 @@ class Dialect:
         "EXCLUDE": "EXCLUDE",
         "as_decimal": "{0}",  # a value of the family "decimal", in a type that arithmetic takes
         "without_nan": "NULLIF({0}, CAST('NaN' AS {DOUBLE}))",
+        "is_ascii": "octet_length({0}) = length({0})",
         "has_fraction": "({0} <> floor({0}))",
         "trim_spaces": "trim({0})",  # all of OUTER_SPACES
         # Every engine defines these too:
@@ -86,6 +87,9 @@ class Dialect:
         #   each_of(values)             in a SELECT list: one row for each value
         #   looked_up(keys, values, key)   in two array columns, the first of BIGINTs; NULL if absent
         #   unpivot(ids, values, id_name, value_name)   in a SELECT list: one row for each pair
+        #   has_match(text, pattern)
+        #   each_match(text, pattern)   in a SELECT list: one row for each match
+        #   triple_matches(text, pattern)   each match three times, with spaces between
         #   seconds(x)                  of a date or timestamp, since 1970 UTC
         #   clock_seconds(x)            of a time or interval
         #   try_number(text), try_timestamp(text), try_time(text)   DOUBLE (seconds), NULL if unreadable

@@ -60,6 +60,9 @@ class SparkDialect(Dialect):
         "number_at": "element_at(CAST(split('{0}', ',') AS ARRAY<BIGINT>), CAST({1} AS INT))",
         "each_of": "explode(`array`({0}))",
         "looked_up": "get({1}, CAST(array_position({0}, CAST({2} AS BIGINT)) AS INT) - 1)",
+        "has_match": "regexp_like({0}, {1})",
+        "each_match": "explode(regexp_extract_all({0}, {1}, 0))",
+        "triple_matches": "regexp_replace({0}, {1}, '$0 $0 $0')",
         "unpivot": "inline(arrays_zip(`array`({0}), `array`({1}))) AS ({2}, {3})",
         # Spark's floor gives a BIGINT, and overflows.
         "has_fraction": "({0} % 1 <> 0)",
