@@ -91,17 +91,33 @@ class Run(ABC):
     def lifetime(self) -> Iterator[None]:
         with self._snapshot(), self.scratch(), suppress(DryRunEnded):
             try:
-                yield
-            except Exception as error:
-                # A file that changed is the cause of whatever else went wrong.
-                self.check_guards()
-                for explain in self._explainers if self._blames_input(error) else ():
-                    if explained := explain(str(error)):
-                        raise explained from error
-                raise
+                with self._explained():
+                    yield
             finally:
                 self.transcript, self._postponed = None, []
             self.check_guards()
+
+    @contextmanager
+    def piece(self) -> Iterator[None]:
+        """A part of a long job, whose scratch tables, guards and explainers end with it."""
+        guards, explainers = len(self._guards), len(self._explainers)
+        try:
+            with self.scratch(), self._explained():
+                yield
+        finally:
+            del self._guards[guards:], self._explainers[explainers:]
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            # A file that changed is the cause of whatever else went wrong.
+            self.check_guards()
+            for explain in self._explainers if self._blames_input(error) else ():
+                if explained := explain(str(error)):
+                    raise explained from error
+            raise
 
     def leave_snapshot(self) -> None:  # noqa: B027
         """All that the run needs is copied, so the engine may commit as it goes, and free what is dropped."""

@@ -12,6 +12,7 @@ from sqlfce._methods.drawings import Drawings
 from sqlfce._methods.effects import value_effect_steps
 from sqlfce._methods.fitted import Fitted, information
 from sqlfce._methods.folds import Folds
+from sqlfce._methods.revision import Revision
 from sqlfce._methods.walkthrough import OneRow, contributions_section, evidence_sections
 from sqlfce._options import Recipe
 from sqlfce._results import Section
@@ -43,6 +44,7 @@ class Method(ABC):
     options: ClassVar[frozenset[str]] = frozenset()
     reads_text: ClassVar[bool] = False  # free text, as words
     takes_weights: ClassVar[bool] = False  # of rows
+    takes_revisions: ClassVar[bool] = False  # `add` and `forget`
     # For the report: how it answers, to follow "by", and what the highest JDCN says if answers have one.
     summary: ClassVar[str] = "its method"
     jdcn_meaning: ClassVar[str] = ""
@@ -109,6 +111,10 @@ class Method(ABC):
 
     def opened(self, run: Run, fitted: Fitted) -> Fitted:
         """A stored model, with whatever the method reads of its tables once, as `derived`."""
+        return fitted
+
+    def revised(self, run: Run, fitted: Fitted, revision: Revision) -> Fitted:
+        """After `add` or `forget` has remade the shared tables: the model with its own to match."""
         return fitted
 
     def rebuilt_tables(self, fitted: Fitted) -> dict[str, Query]:

@@ -32,13 +32,26 @@ class Input:
 
 
 def open_input(
-    run: Run, fitted: Fitted, data: object, reading: ReadOptions, labelled: bool | None = False
+    run: Run,
+    fitted: Fitted,
+    data: object,
+    reading: ReadOptions,
+    labelled: bool | None = False,
+    passed: Sequence[str] | None = None,
+    also: Mapping[str, ValueType] | None = None,
 ) -> Input:
-    """`labelled=None` takes the true classes if the data has them."""
+    """`labelled=None` takes the true classes if the data has them.
+
+    Besides the model's columns the verb reads those `passed`, by default all, and knows the types of `also`.
+    """
     target = fitted.target
     expect: dict[str, ValueType] = {a.name: a.value_type for a in fitted.attributes}
     known = expect if labelled is False else expect | {target.name: target.value_type}
-    source = open_source(run, data, reading, expect=known)
+    source = (
+        data
+        if isinstance(data, Source)
+        else open_source(run, data, reading, expect={**(also or {}), **known}, passed=passed)
+    )
     if absent := [name for name in expect if source.find(name) is None]:
         raise Error(
             f"{source.label} lacks {listing(absent)}, which the model was trained on; "

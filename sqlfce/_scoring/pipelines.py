@@ -9,6 +9,7 @@ from sqlfce._methods import method_named
 from sqlfce._methods.decision import decision_steps
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
+from sqlfce._scoring.thresholds import thresholds
 from sqlfce._sql import Dialect, Ref, Sql, Step, step
 
 DEFAULT_EVIDENCE = 20
@@ -43,7 +44,11 @@ class _Streamed(Pipeline):
 def added_columns(fitted: Fitted) -> dict[str, str]:
     """What `predict` adds after `prediction`: each column's name in `scored` and in the result."""
     named = zip(fitted.target.classes, fitted.target.membership_columns, strict=True)
-    return {"membership": "membership", **{f"m{c.id}": name for c, name in named}, **{d: d for d in _DETAILS}}
+    return {
+        "membership": "membership",
+        **{f"m{c.id}": name for c, name in named},
+        **{d: d for d in (*_DETAILS, *thresholds(fitted))},
+    }
 
 
 def query_steps(fitted: Fitted) -> list[Step]:
@@ -67,7 +72,13 @@ def scored_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
 
 
 def _scored(fitted: Fitted, answers: Step, carried: Sequence[str] = ()) -> Step:
-    return step("score/scored", answers=Ref(answers.name), classes=fitted.target.classes, carried=carried)
+    return step(
+        "score/scored",
+        answers=Ref(answers.name),
+        classes=fitted.target.classes,
+        carried=carried,
+        thresholds=thresholds(fitted),
+    )
 
 
 def needs_sorting(fitted: Fitted, dialect: Dialect) -> bool:

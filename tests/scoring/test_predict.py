@@ -110,7 +110,7 @@ def test_into_a_table():
         (pa.table({"size": ["1", "big"], "colour": ["a", "b"]}), {}, "row 2: column 'size' has 'big'"),
         ("nowhere.parquet", {}, "nowhere.parquet"),
         (NEW, {"keep": "order_id"}, "did you mean 'order id'"),
-        (NEW, {"plan": "fast"}, "--plan cannot be 'fast'"),
+        (NEW, {"plan": "fast"}, "plan= cannot be 'fast'"),
         (NEW, {"into": "t"}, "exclude each other"),
     ],
 )
