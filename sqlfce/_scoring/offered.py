@@ -8,7 +8,7 @@ from sqlfce._engines import Column
 from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
-from sqlfce._scoring import pipelines
+from sqlfce._scoring import pipelines, reasons
 from sqlfce._scoring.pipelines import Pipeline
 from sqlfce._sql import Sql
 
@@ -42,7 +42,7 @@ class Routine:
 
 def prediction_columns(fitted: Fitted) -> Columns:
     counts = dict.fromkeys(("jdcn", "n_missing", "n_unseen", "n_out_of_range"), _COUNT)
-    types: Columns = {**counts, "support": int, "tied": bool}
+    types: Columns = {**counts, "support": int, **dict.fromkeys(("tied", "selected", "accepted"), bool)}
     added = pipelines.added_columns(fitted)
     return {"prediction": LABEL, **{name: types.get(inner, float) for inner, name in added.items()}}
 
@@ -75,9 +75,16 @@ def _evidence(fitted: Fitted, caller: Caller) -> tuple[Pipeline | str, Columns]:
     }
 
 
+def _reasons(fitted: Fitted, caller: Caller) -> tuple[Pipeline, Columns]:
+    types = (int, LABEL, _COUNT, str, str, float, str)
+    pipeline = reasons.pipeline(fitted, caller.scoring, caller.cells, caller.argument("top"))
+    return pipeline, dict(zip(reasons.COLUMNS, types, strict=True))
+
+
 _MOST = {"max_evidence": pipelines.DEFAULT_EVIDENCE}
 ROUTINES = (
     Routine("predict", _predict, passes_rows=True, by_row=True, is_required=True),
     Routine("explain", _explain, is_required=True),
     Routine("evidence", _evidence, _MOST, shows_training_rows=True, is_required=True),
+    Routine("reasons", _reasons, {"top": reasons.DEFAULT_TOP}, by_row=True),
 )

@@ -1,0 +1,62 @@
+"""The verb that says why a row got its answer, in words."""
+
+from typing import TYPE_CHECKING
+
+from sqlfce import _output
+from sqlfce._api.handles import ModelHandle
+from sqlfce._api.verb import verb
+from sqlfce._engines import Run
+from sqlfce._errors import Error, listing
+from sqlfce._metrics import positive_class
+from sqlfce._options import Names, OutputOptions, Plan, names, whole_number
+from sqlfce._reading import ReadOptions
+from sqlfce._scoring.reasons import COLUMNS, DEFAULT_TOP, pipeline
+from sqlfce._scoring.verbs import batches_for, result_of
+
+if TYPE_CHECKING:
+    import pyarrow
+
+
+class Reasons(ModelHandle):
+    @verb("Explain")
+    def reasons(
+        self,
+        run: Run,
+        data: object,
+        *,
+        top: int = DEFAULT_TOP,
+        keep: Names | None = None,
+        positive: object = None,
+        plan: Plan = "auto",
+        output: OutputOptions,
+        reading: ReadOptions,
+    ) -> "pyarrow.Table | None":
+        """Give the main reasons for each row's answer, in words.
+
+        Args:
+            top (N): How many reasons for each row.
+            keep (COLS): Input columns to pass through, such as the customer's key.
+            positive (LABEL): The class to give reasons for and against; by default each row's prediction.
+
+        Returns:
+            A row for each reason. Its `effect` is above 0 if the value speaks for the class, compared with
+            the average row, and below 0 if it speaks against it.
+
+        Example:
+            >>> import sqlfce
+            >>> model = sqlfce.connect().train("fixtures/penguins.csv", "species", method="smd", bins=4)
+            >>> model.reasons("fixtures/penguins.csv", top=1)["reason"][0].as_py()
+            'island is Torgersen'
+        """
+        top = whole_number("--top", top, 1)
+        destination = _output.destination(run, **output)
+        fitted, given = self._input(run, data, reading)
+        destination.check_against(given.source)
+        class_id = None if positive is None else positive_class(fitted.target, positive).id
+        kept = list(dict.fromkeys(given.source.column(name, "--keep") for name in names("--keep", keep)))
+        if clashes := [column.name for column in kept if column.name.casefold() in COLUMNS]:
+            raise Error(f"--keep names {listing(clashes)}, which reasons adds; rename it in a query")
+        batches = batches_for(run, fitted, given, plan=plan)
+        found = pipeline(fitted, batches.scoring, given.cells, top, class_id, kept)
+        answers = batches.answer(found.answer, found.bytes_a_row)
+        return destination.receive(result_of(fitted, given, found, answers))

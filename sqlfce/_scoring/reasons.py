@@ -1,0 +1,36 @@
+"""`reasons`: the few attributes that moved each row's answer most, up or down from the average row's."""
+
+from collections.abc import Sequence
+
+from sqlfce._encoding.cells import Cell
+from sqlfce._engines import Column
+from sqlfce._methods import method_named
+from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.method import Scoring
+from sqlfce._scoring.pipelines import Pipeline, query_steps, scored_steps
+from sqlfce._sql import Ref, Sql, step
+
+DEFAULT_TOP = 3
+COLUMNS = ("row_number", "class", "rank", "attribute", "value", "effect", "reason")
+_BYTES_AN_EFFECT = 150
+
+
+def pipeline(
+    fitted: Fitted,
+    scoring: Scoring,
+    cells: Sequence[Cell],
+    top: int | Sql,
+    class_id: int | None = None,
+    kept: Sequence[Column] = (),
+) -> Pipeline:
+    """The reasons for a class, or for the one that each row is given."""
+    effects = method_named(fitted.method).effects(fitted, scoring)
+    steps = [*query_steps(fitted), step("reasons/query_values", attributes=fitted.attributes), *effects]
+    taken = {own.name for own in steps}
+    steps += [
+        scoring_step for scoring_step in scored_steps(fitted, scoring) if scoring_step.name not in taken
+    ]
+    steps.append(step("reasons/row_reasons", effects=Ref(effects[-1].name), class_id=class_id, top=top))
+    held = _BYTES_AN_EFFECT * len(fitted.attributes) * (1 + len(fitted.target.classes))
+    present = step("reasons/reasons", shown=list(zip(fitted.attributes, cells, strict=True)), kept=kept)
+    return Pipeline(steps, present, held)
