@@ -10,8 +10,8 @@ from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
 from sqlfce._reading import ReadOptions, Source, ValueType, open_source
-from sqlfce._scoring.pipelines import scored_steps
-from sqlfce._sql import Step, Table, query, step
+from sqlfce._scoring.pipelines import staged_steps
+from sqlfce._sql import Query, Step, Table, query, step
 
 _BYTES_A_CLASS = 80
 _BYTES_A_PAIR = 64
@@ -113,4 +113,11 @@ class Batches:
 
     def scored(self) -> Table:
         """row_number, winner, membership, m1..mC, jdcn, support, tied and the three counts."""
-        return self.answer(scored_steps(self._fitted, self.scoring))
+        scored = self.unsaved()
+        return self._run.save(scored) if isinstance(scored, Query) else scored
+
+    def unsaved(self) -> Table | Query:
+        """As `scored`, for a single reader: a column for each of many classes is then never stored."""
+        narrow, widening = staged_steps(self._fitted, self.scoring)
+        answers = self.answer(narrow)
+        return query(*widening, **{narrow[-1].name: answers}) if widening else answers

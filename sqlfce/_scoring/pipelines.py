@@ -14,6 +14,8 @@ from sqlfce._sql import Dialect, Ref, Sql, Step, step
 
 DEFAULT_EVIDENCE = 20
 INPUT_COLUMN = "sqlfce_input"
+# Pivoting tests every membership against every class; gathering them in lists costs a window instead.
+_MOST_CLASSES_TO_PIVOT = 16
 _DETAILS = ("jdcn", "support", "tied", "n_missing", "n_unseen", "n_out_of_range")
 
 
@@ -62,13 +64,27 @@ def query_steps(fitted: Fitted) -> list[Step]:
 
 def scored_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
     """batch -> scored."""
-    method = method_named(fitted.method)
+    narrow, widening = staged_steps(fitted, scoring)
+    return [*narrow, *widening]
+
+
+def staged_steps(fitted: Fitted, scoring: Scoring) -> tuple[list[Step], list[Step]]:
+    """The steps to run for each batch, and those that only spread their result over many columns."""
+    method, classes = method_named(fitted.method), fitted.target.classes
     if answering := method.row_by_row(fitted, scoring):
         codes = step("encode/unpacked", named="row_codes", layout=fitted.layout, table=Ref("batch"))
-        return [codes, *answering, _scored(fitted, answering[-1])]
-    deciding = [*method.memberships(fitted, scoring), *decision_steps(fitted.target.classes)]
-    spreading = step("score/row_decisions")
-    return [*query_steps(fitted), *deciding, spreading, _scored(fitted, spreading)]
+        return [codes, *answering, _scored(fitted, answering[-1])], []
+    finding, spreading = (
+        [*query_steps(fitted), *method.memberships(fitted, scoring)],
+        step("score/row_decisions"),
+    )
+    if len(classes) <= _MOST_CLASSES_TO_PIVOT:
+        return [*finding, *decision_steps(classes), spreading, _scored(fitted, spreading)], []
+    widening = step("score/class_columns", classes=classes)
+    return [*finding, step("score/class_lists", named="decisions"), spreading], [
+        widening,
+        _scored(fitted, widening),
+    ]
 
 
 def _scored(fitted: Fitted, answers: Step, carried: Sequence[str] = ()) -> Step:

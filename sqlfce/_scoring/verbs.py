@@ -24,7 +24,7 @@ def batches_for(
     return batches
 
 
-def result_of(fitted: Fitted, given: Input, pipeline: pipelines.Pipeline, answers: Table) -> Query:
+def result_of(fitted: Fitted, given: Input, pipeline: pipelines.Pipeline, answers: Table | Query) -> Query:
     return query(
         pipeline.present, source=given.numbered, **fitted.tables, **{pipeline.answer[-1].name: answers}
     )
@@ -42,8 +42,9 @@ def predict(
             step("score/unnumbered", named="source"), *steps, given=given.source.table, **fitted.tables
         )
     batches = batches_for(run, fitted, given, plan=plan)
-    pipeline = pipelines.predictions(fitted, batches.scoring, kept, prefix)
-    return result_of(fitted, given, pipeline, batches.answer(pipeline.answer))
+    return result_of(
+        fitted, given, pipelines.predictions(fitted, batches.scoring, kept, prefix), batches.unsaved()
+    )
 
 
 def _kept_columns(fitted: Fitted, given: Input, keep: Sequence[str] | None, prefix: str) -> Sequence[Column]:
