@@ -1,21 +1,13 @@
+{% from "encode/_bin.sql" import bin %}
 -- cells, categories -> lookups: each value's bin or category, counted from 1; 0 if missing, -1 if never seen.
 -- A value on an edge goes up, and one outside the training range takes the nearest end bin.
-{% macro bin(value, edges, first) %}
-{% if edges | length > 6 %}
-{% set half = edges | length // 2 %}
-CASE WHEN {{ value }} < {{ edges[half] }} THEN {{ bin(value, edges[:half], first) }}
-        ELSE {{ bin(value, edges[half + 1:], first + half + 1) }} END
-{%- elif edges %}
-CASE{% for edge in edges %} WHEN {{ value }} < {{ edge }} THEN {{ first + loop.index0 }}{% endfor %} ELSE {{ first + edges | length }} END
-{%- else %}{{ first }}
-{%- endif %}
-{% endmacro %}
 SELECT
     {% for column in carried %}cells.{{ name(column) }}, {% endfor %}
 
 {% for a in attributes %}
 {% set value %}cells.v{{ a.id }}{% endset %}
     CASE WHEN {{ value }} IS NULL THEN 0 ELSE {% if a.is_numeric %}{{ bin(value, a.edges, 1) }}
+{%- elif a.is_free_text %}1
 {%- elif a.categories %}coalesce({{ position_in(a.categories, value) }}, -1)
 {%- elif a.category_count %}coalesce(known{{ a.id }}.code, -1)
 {%- else %}-1

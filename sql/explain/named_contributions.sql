@@ -6,7 +6,7 @@ SELECT
     c.row_number,
 {% if by_attribute %}
     attributes.name AS attribute,
-    shown.cell AS value,
+    {% if "word" in own %}coalesce(c.word, shown.cell){% else %}shown.cell{% endif %} AS value,
     CASE WHEN attributes.kind = 'numeric' THEN NULLIF(c.code, 0) END AS bin,
 {% else %}
     {% for column in own %}c.{{ name(column) }}, {% endfor %}
@@ -27,7 +27,7 @@ JOIN (
     FROM {{ ref("source") }}{% if row is not none %} WHERE source.sqlfce_row = {{ row }}{% endif %}
 
 ) AS shown ON shown.sqlfce_row = c.row_number AND shown.attribute_id = c.attribute_id
-ORDER BY c.row_number, c.attribute_id, c.class_id
+ORDER BY c.row_number, c.attribute_id, {% if "word" in own %}{{ by_code_point("c.word") }} NULLS FIRST, {% endif %}c.class_id
 {% else %}
 ORDER BY c.row_number, {% for column in own %}c.{{ name(column) }}, {% endfor %}c.class_id
 {% endif %}

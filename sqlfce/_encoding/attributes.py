@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlfce._reading import ValueType
 
-Kind = Literal["categorical", "numeric"]
+Kind = Literal["categorical", "numeric", "text"]
 MISSING_CODE = 0
 
 
@@ -25,6 +25,7 @@ class Attribute:
     weight: float = 1.0  # relative to the other attributes
     word: int = 0  # its place in the bit planes
     bit: int = 0
+    derived: tuple[str, ...] = ()  # the parts of it that are attributes too; see derived.py
 
     @property
     def is_numeric(self) -> bool:
@@ -33,6 +34,11 @@ class Attribute:
     @property
     def is_text(self) -> bool:
         return self.value_type == "text"
+
+    @property
+    def is_free_text(self) -> bool:
+        """Read as words. Its own code says only whether it is missing."""
+        return self.kind == "text"
 
     @property
     def unseen_code(self) -> int:

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.derived import parts_of
 from sqlfce._encoding.planes import Layout
+from sqlfce._encoding.words import LONGEST_TEXT
 from sqlfce._engines import Column, Family, Run
 from sqlfce._errors import Error
 from sqlfce._reading import Source, ValueType
@@ -79,13 +81,28 @@ def cells_step(
 
 
 def code_steps(attributes: Sequence[Attribute], carried: Sequence[str] = ("row_number",)) -> list[Step]:
-    """cells, categories -> lookups -> codes (carried, c1..cn, n_missing, n_unseen, n_out_of_range)."""
-    return [
-        step("encode/lookups", attributes=attributes, carried=carried),
-        step("encode/codes", attributes=attributes, carried=carried),
-    ]
+    """cells, categories -> lookups -> codes (carried, c1..cn, n_missing, n_unseen, n_out_of_range).
+
+    Also the codes of derived attributes, and text<id> for each free text.
+    """
+    parts = [(a, parts_of(a)) for a in attributes if a.derived]
+    needed = [*carried, *(f"v{a.id}" for a, _ in parts)]
+    lookups = step("encode/lookups", attributes=attributes, carried=needed)
+    codes = step(
+        "encode/codes", named="column_codes" if parts else None, attributes=attributes, carried=needed
+    )
+    deriving = step(
+        "encode/derived",
+        named="codes",
+        attributes=attributes,
+        parts=parts,
+        carried=carried,
+        longest_text=LONGEST_TEXT,
+    )
+    return [lookups, codes, deriving] if parts else [lookups, codes]
 
 
 def plane_steps(layout: Layout, carried: Sequence[str] = ("row_number",)) -> list[Step]:
-    """cells, categories -> encoded (carried, n_missing, n_unseen, n_out_of_range, the planes)."""
-    return [*code_steps(layout.attributes, carried), step("encode/encoded", layout=layout, carried=carried)]
+    """cells, categories -> encoded (carried, n_missing, n_unseen, n_out_of_range, the planes, the texts)."""
+    packing = step("encode/encoded", layout=layout, carried=[*carried, *layout.text_columns])
+    return [*code_steps(layout.attributes, carried), packing]

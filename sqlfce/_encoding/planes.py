@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.derived import derived_from
 from sqlfce._sql import Sql
 
 WORD_BITS = 63  # the sign bit stays clear, since engines shift it differently
@@ -53,9 +54,20 @@ class Layout:
     partition: str | None = None
 
     @cached_property
+    def coded(self) -> list[Attribute]:
+        """The user's columns, then the attributes derived from them, in words of their own."""
+        first = max(a.word for a in self.attributes) + 1
+        return [*self.attributes, *_side_by_side(derived_from(self.attributes), first)]
+
+    @property
+    def text_columns(self) -> list[Sql]:
+        """What a row to be scored has beside its planes."""
+        return [Sql(f"text{a.id}") for a in self.attributes if a.is_free_text]
+
+    @cached_property
     def words(self) -> list[Word]:
-        count = max(a.word for a in self.attributes) + 1
-        return [Word(word, [a for a in self.attributes if a.word == word]) for word in range(count)]
+        count = max(a.word for a in self.coded) + 1
+        return [Word(word, [a for a in self.coded if a.word == word]) for word in range(count)]
 
     @cached_property
     def planes(self) -> list[Plane]:
@@ -74,8 +86,12 @@ def lay_out(attributes: Sequence[Attribute]) -> Layout:
         range(len(widest_first)), key=lambda count: count * _COST_OF_A_WORD + widest_first[count].width
     )
     placed = [replace(a, word=word, bit=0) for word, a in enumerate(widest_first[:alone])]
-    placed += [
-        replace(a, word=alone + place // WORD_BITS, bit=place % WORD_BITS)
-        for place, a in enumerate(widest_first[alone:])
-    ]
+    placed += _side_by_side(widest_first[alone:], alone)
     return Layout(sorted(placed, key=lambda a: a.id))
+
+
+def _side_by_side(attributes: Sequence[Attribute], first_word: int) -> list[Attribute]:
+    return [
+        replace(a, word=first_word + place // WORD_BITS, bit=place % WORD_BITS)
+        for place, a in enumerate(attributes)
+    ]

@@ -1,0 +1,56 @@
+"""Which columns hold free text, and a training set whose texts and times yield further attributes."""
+
+from dataclasses import replace
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.derived import CALENDAR, LENGTH
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._encoding.words import PAIRED
+from sqlfce._engines import Run
+from sqlfce._options import Recipe
+from sqlfce._reading import folded
+from sqlfce._sql import query, step
+
+_LEAST_VALUES = 20
+_MEASURED_VALUES = 500
+# Short phrases are text if they seldom recur, and sentences if there are many. Otherwise they are labels.
+_PHRASE_WORDS, _PHRASE_ROWS_A_VALUE = 2.5, 4
+_SENTENCE_WORDS, _SENTENCE_VALUES = 5, 100
+
+
+def declared_text(training: TrainingSet, recipe: Recipe) -> list[Attribute]:
+    ids = training.by_id("--text", dict.fromkeys(recipe.text))
+    return [a for a in training.attributes if a.id in ids]
+
+
+def free_text(run: Run, training: TrainingSet, recipe: Recipe) -> list[Attribute]:
+    """The columns that --text names, and the plain cases among those that --categorical does not."""
+    declared, labels = declared_text(training, recipe), set(map(folded, recipe.categorical))
+
+    def least_words(a: Attribute) -> float | None:
+        if a in declared or not a.is_text or folded(a.name) in labels or a.category_count < _LEAST_VALUES:
+            return None
+        if a.category_count * _PHRASE_ROWS_A_VALUE >= training.row_count - a.missing_rows:
+            return _PHRASE_WORDS
+        return _SENTENCE_WORDS if a.category_count >= _SENTENCE_VALUES else None
+
+    needed = {a.id: words for a in training.attributes if (words := least_words(a))}
+    strides = {a.id: a.category_count // _MEASURED_VALUES + 1 for a in training.attributes if a.id in needed}
+    measuring = query(step("words/lengths", strides=strides, paired=PAIRED), categories=training.categories)
+    wordy = {i for i, values, words in (run.rows(measuring) if needed else ()) if words >= needed[i] * values}
+    return [a for a in training.attributes if a in declared or a.id in wordy]
+
+
+def with_texts_and_times(run: Run, training: TrainingSet, recipe: Recipe) -> TrainingSet:
+    """For a method that reads them. Free text has no categories, so its cells are not stored."""
+    ids = [a.id for a in free_text(run, training, recipe)]
+
+    def widened(a: Attribute) -> Attribute:
+        if a.id in ids:
+            return replace(a, kind="text", category_count=0, categories=(), derived=LENGTH)
+        return replace(a, derived=CALENDAR) if a.is_numeric and a.value_type == "timestamp" else a
+
+    categories = training.categories
+    if ids:
+        categories = run.save(query(step("words/other_categories", ids=ids), categories=categories))
+    return replace(training, attributes=list(map(widened, training.attributes)), categories=categories)

@@ -1,0 +1,116 @@
+"""What words add to the steps that score and explain. For a model without text, each adds nothing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, fields, replace
+
+from sqlfce._encoding.words import word_steps
+from sqlfce._engines import constants
+from sqlfce._methods.boosted.packing import Field, Lane, Packing
+from sqlfce._methods.boosted.settings import UNIT
+from sqlfce._methods.boosted.words.vocabulary import SCALE
+from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.method import Scoring
+from sqlfce._sql import Name, Ref, Step, step
+
+_MOST_CLASSES_SIDE_BY_SIDE = 200  # PostgreSQL selects at most 1,664 columns
+_BYTES_A_WORD, _BYTES_A_CREDIT = 200, 300
+
+
+def text_ids(fitted: Fitted) -> list[int]:
+    return [a.id for a in fitted.attributes if a.is_free_text]
+
+
+def _score_steps(fitted: Fitted, table: str, key: str, prefix: str) -> list[Step]:
+    """The last gives (key, x1..xC) for the rows that have a known word."""
+    ids, shared = text_ids(fitted), {"key": Name(key), "classes": fitted.target.classes}
+    finding = word_steps(ids, table, key, prefix)
+    by_cell = step(
+        "boosted/words/cell_scores",
+        named=f"{prefix}cell_scores",
+        found=Ref(finding[-1].name),
+        scale=SCALE,
+        **shared,
+    )
+    by_row = step(
+        "boosted/words/word_scores", named=f"{prefix}word_scores", cell_scores=Ref(by_cell.name), **shared
+    )
+    return [*finding, by_cell, by_row] if len(ids) > 1 else [*finding, by_cell]
+
+
+def listed_steps(fitted: Fitted, lanes: Sequence[Lane] | None, has_granules: bool = False) -> list[Step]:
+    """row_codes, totals -> scores."""
+    if not text_ids(fitted):
+        return []
+    summing = _score_steps(fitted, "row_codes", "row_number", "row_")
+    adding = step(
+        "boosted/words/row_scores",
+        named="scores",
+        word_scores=Ref(summing[-1].name),
+        classes=fitted.target.classes,
+        lanes=lanes,
+        has_granules=has_granules,
+    )
+    return [*summing, adding]
+
+
+def joined_steps(fitted: Fitted, scoring: Scoring, packing: Packing) -> list[Step]:
+    """row_codes, row_words -> scores, where the granules' values are not in lists."""
+    classes = fitted.target.classes
+    if not text_ids(fitted) or len(classes) > _MOST_CLASSES_SIDE_BY_SIDE:
+        return []
+    columns = {field.name: int for field in fields(Field)}
+    return [
+        constants(scoring.dialect, "row_fields", columns, [astuple(field) for field in packing.fields]),
+        step("boosted/words/row_granule_scores", classes=classes, word_count=packing.word_count),
+        *listed_steps(fitted, None, has_granules=bool(packing.fields)),
+    ]
+
+
+def scores(fitted: Fitted, of_granules: Step) -> list[Step]:
+    if not text_ids(fitted):
+        return [of_granules]
+    summing = _score_steps(fitted, "queries", "query_id", "query_")
+    adding = step(
+        "boosted/words/query_scores",
+        named=of_granules.name,
+        word_scores=Ref(summing[-1].name),
+        classes=fitted.target.classes,
+    )
+    return [replace(of_granules, name="granule_scores"), *summing, adding]
+
+
+def effects(fitted: Fitted) -> list[Step]:
+    """queries, score_effects -> text_effects, which also has the column `words`."""
+    if not (ids := text_ids(fitted)):
+        return []
+    return [
+        *word_steps(ids, "queries", "query_id"),
+        step("boosted/words/word_credits", classes=fitted.target.classes, scale=SCALE, unit=UNIT),
+        step("boosted/words/effects", named="text_effects", unit=UNIT),
+    ]
+
+
+def contributions(fitted: Fitted, of_granules: Step) -> list[Step]:
+    if not text_ids(fitted):
+        return [of_granules]
+    return [
+        replace(of_granules, name="granule_contributions"),
+        step("boosted/words/contributions", unit=UNIT),
+    ]
+
+
+def own_columns(fitted: Fitted) -> dict[str, type]:
+    return {"word": str} if text_ids(fitted) else {}
+
+
+def importance(fitted: Fitted, of_granules: Mapping[int, float]) -> dict[int, float]:
+    spreads = {int(i): x * fitted.row_count for i, x in fitted.parameters.get("word_spreads", {}).items()}
+    return {i: of_granules.get(i, 0) + spreads.get(i, 0) for i in {*of_granules, *spreads}}
+
+
+def scoring_bytes(fitted: Fitted) -> int:
+    return int(_BYTES_A_WORD * fitted.parameters.get("words_a_row", 0))
+
+
+def explaining_bytes(fitted: Fitted) -> int:
+    return int(_BYTES_A_CREDIT * fitted.parameters.get("words_a_row", 0) * len(fitted.target.classes))

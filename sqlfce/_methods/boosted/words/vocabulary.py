@@ -1,0 +1,56 @@
+"""Finds the words of the sample, in the engine that holds it, and numbers them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.words import LONGEST_TEXT, LONGEST_WORD, word_steps
+from sqlfce._engines import Run
+from sqlfce._errors import warn
+from sqlfce._methods.boosted.arrays import Integers, fetch
+from sqlfce._sql import Name, Query, Table, query, step
+
+SCALE = 512  # the factor of a text whose words have a mass of 1
+_MOST_WORDS = 50_000
+_MOST_VALUES = 2_000_000  # words × classes
+_STEM_LENGTH = 4
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    candidates: Table  # word_id, attribute_id, word, row_count, mass, stem_id
+    coded: Query  # row_number, word_id, factor
+    attribute_ids: Integers  # by word
+    masses: Integers
+    stems: Integers  # the first word of each word's stem
+
+
+def find_vocabulary(
+    run: Run, drawn: Table, texts: Sequence[Attribute], row_count: int, class_count: int
+) -> Vocabulary:
+    run.progress("Finding words", 0, 0)
+    ids = [a.id for a in texts]
+    measuring = step("boosted/words/long_cells", ids=ids, longest_text=LONGEST_TEXT)
+    (long_cells,) = run.rows(query(measuring, drawn=drawn))
+    for a, count in zip(texts, long_cells, strict=True):
+        if count:
+            warn(
+                f"column {a.name!r} has texts of more than {LONGEST_TEXT:,} characters, and only that many "
+                "are read; if the rest matters, split it into several columns in a query"
+            )
+    cutting = step("boosted/words/cells", ids=ids, longest_text=LONGEST_TEXT)
+    found = run.save(query(cutting, *word_steps(ids, "cells", "row_number"), drawn=drawn))
+    choosing = step(
+        "boosted/words/candidates",
+        rows=row_count,
+        most=min(_MOST_WORDS, _MOST_VALUES // class_count),
+        longest_word=LONGEST_WORD,
+        stem_length=_STEM_LENGTH,
+    )
+    candidates = run.save(query(choosing, found=found))
+    columns = list(map(Name, ("attribute_id", "mass", "stem_id")))
+    by_word = fetch(
+        run, query(step("engine/all", table=candidates, columns=columns, order=[Name("word_id")]))
+    )
+    coded = query(step("boosted/words/coded", scale=SCALE), found=found, candidates=candidates)
+    return Vocabulary(candidates, coded, *by_word)
