@@ -185,25 +185,25 @@ class Model:
     def explain(self, data: object, *, row: int | None = None,
         part: Literal["contributions", "evidence"] = "contributions", max_evidence: int = 20,
         keep: str | Sequence[str] | None = None, plan: Literal["auto", "literal", "scan", "index"] = "auto",
-        out: None = None, into: None = None, replace: bool = False, excel_safe: bool = False,
-        delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
-        skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
-        sql: Literal[False] = False) -> pyarrow.Table: ...
+        resume: bool = False, out: None = None, into: None = None, replace: bool = False,
+        excel_safe: bool = False, delimiter: str | None = None, decimal: str | None = None,
+        encoding: str | None = None, skip: int | None = None, no_header: bool = False,
+        null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
     def explain(self, data: object, *, row: int | None = None,
         part: Literal["contributions", "evidence"] = "contributions", max_evidence: int = 20,
         keep: str | Sequence[str] | None = None, plan: Literal["auto", "literal", "scan", "index"] = "auto",
-        out: str | PathLike[str], into: None = None, replace: bool = False, excel_safe: bool = False,
-        delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
-        skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
-        sql: Literal[False] = False) -> None: ...
+        resume: bool = False, out: str | PathLike[str], into: None = None, replace: bool = False,
+        excel_safe: bool = False, delimiter: str | None = None, decimal: str | None = None,
+        encoding: str | None = None, skip: int | None = None, no_header: bool = False,
+        null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
     @overload
     def explain(self, data: object, *, row: int | None = None,
         part: Literal["contributions", "evidence"] = "contributions", max_evidence: int = 20,
         keep: str | Sequence[str] | None = None, plan: Literal["auto", "literal", "scan", "index"] = "auto",
-        out: None = None, into: str, replace: bool = False, excel_safe: bool = False,
+        resume: bool = False, out: None = None, into: str, replace: bool = False, excel_safe: bool = False,
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
         date_format: str | None = None, sheet: str | int | None = None,
@@ -226,27 +226,52 @@ class Model:
     def name(self) -> str: ...
     @overload
     def predict(self, data: object, *, keep: str | Sequence[str] | None = None, prefix: str = "",
-        plan: Literal["auto", "literal", "scan", "index"] = "auto", out: None = None, into: None = None,
-        replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
+        plan: Literal["auto", "literal", "scan", "index"] = "auto", resume: bool = False, out: None = None,
+        into: None = None, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
         sheet: str | int | None = None, sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
     def predict(self, data: object, *, keep: str | Sequence[str] | None = None, prefix: str = "",
-        plan: Literal["auto", "literal", "scan", "index"] = "auto", out: str | PathLike[str],
-        into: None = None, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
-        decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
-        no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+        plan: Literal["auto", "literal", "scan", "index"] = "auto", resume: bool = False,
+        out: str | PathLike[str], into: None = None, replace: bool = False, excel_safe: bool = False,
+        delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
+        skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
+        date_format: str | None = None, sheet: str | int | None = None,
+        sql: Literal[False] = False) -> None: ...
     @overload
     def predict(self, data: object, *, keep: str | Sequence[str] | None = None, prefix: str = "",
-        plan: Literal["auto", "literal", "scan", "index"] = "auto", out: None = None, into: str,
-        replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
+        plan: Literal["auto", "literal", "scan", "index"] = "auto", resume: bool = False, out: None = None,
+        into: str, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
         sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
     @overload
     def predict(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
+    @overload
+    def reasons(self, data: object, *, top: int = 3, keep: str | Sequence[str] | None = None,
+        positive: object = None, plan: Literal["auto", "literal", "scan", "index"] = "auto", out: None = None,
+        into: None = None, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
+        decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
+        no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> pyarrow.Table: ...
+    @overload
+    def reasons(self, data: object, *, top: int = 3, keep: str | Sequence[str] | None = None,
+        positive: object = None, plan: Literal["auto", "literal", "scan", "index"] = "auto",
+        out: str | PathLike[str], into: None = None, replace: bool = False, excel_safe: bool = False,
+        delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
+        skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
+        date_format: str | None = None, sheet: str | int | None = None,
+        sql: Literal[False] = False) -> None: ...
+    @overload
+    def reasons(self, data: object, *, top: int = 3, keep: str | Sequence[str] | None = None,
+        positive: object = None, plan: Literal["auto", "literal", "scan", "index"] = "auto", out: None = None,
+        into: str, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
+        decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
+        no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+    @overload
+    def reasons(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
     @overload
     def report(self, data: object = None, *, out: str | PathLike[str], replace: bool = False,
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,

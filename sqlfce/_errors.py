@@ -21,6 +21,7 @@ _FLAG = (
     rf"{_QUOTED}|(?<![\w/-])(--[a-z]+(?:-[a-z]+)*)(?: (?:({_QUOTED}|{_NUMBER})|({_BARE_TEXT})|(\w[\w-]*)))?"
 )
 _caller: ContextVar[str | None] = ContextVar("caller", default=None)
+_said: ContextVar[set[str] | None] = ContextVar("said", default=None)
 
 
 class Error(Exception):
@@ -61,8 +62,22 @@ def _spelled(message: str) -> str:
     return re.sub(_FLAG, keyword, message) if _caller.get() == "python" else message
 
 
+@contextmanager
+def warned_once() -> Iterator[None]:
+    """For work that is done piece by piece: no warning is repeated with other figures or file names."""
+    token = _said.set(set())
+    try:
+        yield
+    finally:
+        _said.reset(token)
+
+
 def warn(message: str) -> None:
     """The warning points at the line that called sqlfce."""
+    if (said := _said.get()) is not None:
+        if (form := re.sub(r"'[^']*/[^']*'|(?<![\w'])\d[\d,.]*", "", message)) in said:
+            return
+        said.add(form)
     modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe())]
     outermost = max(place for place, name in enumerate(modules) if name.partition(".")[0] == "sqlfce")
     warnings.warn(_spelled(message), DataWarning, stacklevel=outermost + 2)

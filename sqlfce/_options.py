@@ -197,7 +197,7 @@ class OutputOptions(TypedDict):
     """Where rows go, if not to the caller.
 
     Args:
-        out (FILE): Write to a .parquet, .csv or .jsonl file.
+        out (FILE): Write to a .parquet, .csv or .jsonl file, or to a FOLDER/; here or at a URL.
         into (TABLE): Write to a table of the database.
         excel_safe: Keep a spreadsheet from taking CSV text for formulas.
     """

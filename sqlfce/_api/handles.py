@@ -1,10 +1,19 @@
 """What the verbs of `Database` and of `Model` build on, in whichever file they are."""
 
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from sqlfce import _output
 from sqlfce._engines import Connection, Run
 from sqlfce._methods.fitted import Fitted
-from sqlfce._reading import ReadOptions
+from sqlfce._options import OutputOptions
+from sqlfce._reading import ReadOptions, Source
 from sqlfce._scoring.batches import Input, open_input
+from sqlfce._sql import Query
 from sqlfce._storage import loading
+
+if TYPE_CHECKING:
+    import pyarrow
 
 
 class Handle:
@@ -23,7 +32,45 @@ class ModelHandle(Handle):
         return self._opened
 
     def _input(
-        self, run: Run, data: object, reading: ReadOptions, labelled: bool = False
+        self,
+        run: Run,
+        data: object,
+        reading: ReadOptions,
+        labelled: bool = False,
+        passed: Sequence[str] | None = None,
     ) -> tuple[Fitted, Input]:
+        """`passed` are the columns that the verb reads besides the model's; no others are fetched."""
         fitted = self._fitted(run)
-        return fitted, open_input(run, fitted, data, reading, labelled)
+        return fitted, open_input(run, fitted, data, reading, labelled, passed=passed)
+
+    def _send(
+        self,
+        run: Run,
+        data: object,
+        rows: Callable[[Fitted, Input], Query],
+        *,
+        depends_on: object,
+        passed: Sequence[str] | None,
+        row_for_row: bool = False,
+        resume: bool,
+        output: OutputOptions,
+        reading: ReadOptions,
+    ) -> "pyarrow.Table | None":
+        """For a verb that can write a folder. `depends_on` is it and the options that shape its rows."""
+
+        def opened(data: object) -> tuple[Source, Query]:
+            fitted, given = self._input(run, data, reading, passed=passed)
+            return given.source, rows(fitted, given)
+
+        def identity() -> object:
+            fitted = self._fitted(run)
+            # Without unset options, so that a later release, which has more, goes on with the same folder.
+            chosen = {
+                name: value
+                for name, value in reading.items()
+                if value is not None and value is not False and value != ()
+            }
+            return fitted.build, fitted.parameters, depends_on, chosen
+
+        job = _output.Job(opened, identity, passed, row_for_row)
+        return _output.write_rows(run, data, job, resume=resume, **output)

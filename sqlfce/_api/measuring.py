@@ -124,4 +124,4 @@ class Measuring(ModelHandle):
             >>> model.drift("FROM 'fixtures/penguins.csv' WHERE year = 2009")["attribute"][0].as_py()
             'year'
         """
-        return run.deliver(verbs.drift(run, *self._input(run, data, reading)))
+        return run.deliver(verbs.drift(run, *self._input(run, data, reading, passed=())))

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, Literal
 
-from sqlfce import _output
 from sqlfce._api.description import Description, describe
 from sqlfce._api.measuring import Measuring
+from sqlfce._api.reasons import Reasons
 from sqlfce._api.verb import verb
 from sqlfce._engines import DIALECTS, Run, constants
 from sqlfce._errors import Error
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 DialectName = Literal[DIALECTS]  # type: ignore[valid-type]
 
 
-class Model(Measuring):
+class Model(Measuring, Reasons):
     """A model in a database, from `Database.train` or `Database.model`. Threads may share one."""
 
     @property
@@ -45,6 +45,7 @@ class Model(Measuring):
         keep: Names | None = None,
         prefix: str = "",
         plan: Plan = "auto",
+        resume: bool = False,
         output: OutputOptions,
         reading: ReadOptions,
     ) -> "pyarrow.Table | None":
@@ -52,6 +53,7 @@ class Model(Measuring):
 
         Args:
             keep (COLS): The input columns to pass through; all by default.
+            resume: Skip the input files whose results the folder of `out` already holds.
 
         Returns:
             The rows in their order, with the answers beside them; None if they go to `out` or `into`.
@@ -63,11 +65,18 @@ class Model(Measuring):
             'Adelie'
             >>> model.predict("fixtures/penguins.csv", keep=["island"], out="scored.parquet")
         """
-        destination = _output.destination(run, **output)
-        fitted, given = self._input(run, data, reading)
-        destination.check_against(given.source)
         kept = None if keep is None else names("--keep", keep)
-        return destination.receive(scoring.predict(run, fitted, given, kept, prefix, plan))
+        return self._send(
+            run,
+            data,
+            lambda fitted, given: scoring.predict(run, fitted, given, kept, prefix, plan),
+            depends_on=("predict", kept, prefix),
+            passed=kept,
+            row_for_row=True,
+            resume=resume,
+            output=output,
+            reading=reading,
+        )
 
     @verb("Explain")
     def explain(
@@ -80,6 +89,7 @@ class Model(Measuring):
         max_evidence: int = DEFAULT_EVIDENCE,
         keep: Names | None = None,
         plan: Plan = "auto",
+        resume: bool = False,
         output: OutputOptions,
         reading: ReadOptions,
     ) -> "pyarrow.Table | None":
@@ -90,6 +100,7 @@ class Model(Measuring):
             part: What each attribute or rule gave each class, or the training rows that decided.
             max_evidence (N): The most training rows for each row.
             keep (COLS): Input columns to pass through.
+            resume: Skip the input files whose results the folder of `out` already holds.
 
         Example:
             >>> import sqlfce
@@ -100,10 +111,16 @@ class Model(Measuring):
         row = None if row is None else whole_number("--row", row, 1)
         kept = None if keep is None else names("--keep", keep)
         most = whole_number("--max-evidence", max_evidence, 1)
-        destination = _output.destination(run, **output)
-        fitted, given = self._input(run, data, reading)
-        destination.check_against(given.source)
-        return destination.receive(scoring.explain(run, fitted, given, row, part, most, plan, kept))
+        return self._send(
+            run,
+            data,
+            lambda fitted, given: scoring.explain(run, fitted, given, row, part, most, plan, kept),
+            depends_on=("explain", kept, row, part, most),
+            passed=kept or (),
+            resume=resume,
+            output=output,
+            reading=reading,
+        )
 
     @verb("Explain")
     def describe(self, run: Run) -> Description:
