@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sqlfce._engines import Run
-from sqlfce._errors import Error, listing, warn
+from sqlfce._errors import Error, listing, warn, warned_once
 from sqlfce._lake.listing import DataFile
 from sqlfce._lake.locations import PARTIAL, Location, at_once
 from sqlfce._output import layout, parts
@@ -90,14 +90,15 @@ class FolderWriter:
         most = _MOST_FILES_A_GROUP if self._job.row_for_row and run.transcript is None else 1
         # Or the scratch tables of every group would hold their memory and locks to the end.
         run.leave_snapshot()
-        while done < len(due):
-            run.progress("Scoring files", done, len(due))
-            group = self._first_group(due[done : done + min(done + 1, most)])
-            with run.quietly(), run.scratch():
-                if self._write(group):
-                    done += len(group)
-                else:
-                    most = 1  # --where left rows out, so their number does not tell the files apart.
+        with warned_once():
+            while done < len(due):
+                run.progress("Scoring files", done, len(due))
+                group = self._first_group(due[done : done + min(done + 1, most)])
+                with run.quietly(), run.piece():
+                    if self._write(group):
+                        done += len(group)
+                    else:
+                        most = 1  # --where left rows out, so their number does not tell the files apart.
 
     def _first_group(self, waiting: Sequence[str]) -> dict[str, DataFile]:
         """As many as are small, have the same partitions, and are Parquet, whose rows can be counted."""

@@ -10,7 +10,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from sqlfce._engines import Run
-from sqlfce._engines.watching import watcher
 from sqlfce._errors import Error, UsageError
 from sqlfce._lake import loose, tables
 from sqlfce._lake.listing import DataFile, Listing, Needs
@@ -146,15 +145,8 @@ def fetched(run: Run, listing: Listing, request: Request) -> list[files.File]:
         return listing.files[number].fetch(needs, Path(scratch.name, str(number)))
 
     paths = at_once(fetch, range(count), transfers)
-    _watch(run, [path for path in paths if path.parent != Path(scratch.name)])
+    run.watch(path for path in paths if path.parent != Path(scratch.name))
     return [_file(run, listing, file, path, request) for file, path in zip(listing.files, paths, strict=True)]
-
-
-def _watch(run: Run, paths: Sequence[Path]) -> None:
-    """Only while they are read: a long job does not mind what becomes of the files that it is done with."""
-    checks = [watcher(paths)]
-    run.guard(lambda: checks[0]() if checks else None)
-    run.defer(checks.clear)
 
 
 def _needs(request: Request) -> Needs:

@@ -33,11 +33,11 @@ def try_writing(run: Run, catalog: str, spare: Table, before: list[Sql], for_mod
         with translated(f"the catalog {catalog!r} cannot take the tables of sqlfce"):
             for statement in statements:
                 run.connection.execute(statement)
-            if for_model:
-                run.connection.fetch(run.sql("spark/sample_lookup", table=second))
+            run.connection.fetch(run.sql("spark/sample_lookup" if for_model else "engine/all", table=second))
     except Error as error:
         raise Error(f"{error}; write to {SESSION_CATALOG}, or to a catalog that can") from None
     finally:
-        for table in first, second:
+        # On Spark 4.0, renaming a table of Derby puts its name in capitals.
+        for table in first, second, Table(second.name.upper(), second.qualifiers):
             with suppress(Exception):
                 run.connection.execute(run.sql("engine/drop", kind=Sql("TABLE"), table=table))
