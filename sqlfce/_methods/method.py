@@ -44,6 +44,7 @@ class Method(ABC):
     options: ClassVar[frozenset[str]] = frozenset()
     reads_text: ClassVar[bool] = False  # free text, as words
     takes_weights: ClassVar[bool] = False  # of rows
+    gives_probabilities: ClassVar[bool] = False  # so --calibrate has nothing to do
     takes_revisions: ClassVar[bool] = False  # `add` and `forget`
     # For the report: how it answers, to follow "by", and what the highest JDCN says if answers have one.
     summary: ClassVar[str] = "its method"

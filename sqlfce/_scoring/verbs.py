@@ -31,9 +31,18 @@ def result_of(fitted: Fitted, given: Input, pipeline: pipelines.Pipeline, answer
 
 
 def predict(
-    run: Run, fitted: Fitted, given: Input, keep: Sequence[str] | None, prefix: str, plan: str
+    run: Run,
+    fitted: Fitted,
+    given: Input,
+    keep: Sequence[str] | None,
+    prefix: str,
+    plan: str,
+    is_delivered: bool = False,
 ) -> Query:
+    """`is_delivered` says that the rows go straight to the caller, and not into another statement."""
     kept = _kept_columns(fitted, given, keep, prefix)
+    if is_delivered and (quick := _planned_once(run, fitted, given, kept, prefix, plan)):
+        return quick
     if steps := pipelines.streamed(fitted, Scoring(run.dialect, plan), given.cells, kept, prefix):
         if pipelines.needs_sorting(fitted, run.dialect):
             return query(*steps, source=given.numbered, **fitted.tables)
@@ -45,6 +54,20 @@ def predict(
     return result_of(
         fitted, given, pipelines.predictions(fitted, batches.scoring, kept, prefix), batches.unsaved()
     )
+
+
+def _planned_once(
+    run: Run, fitted: Fitted, given: Input, kept: Sequence[Column], prefix: str, plan: str
+) -> Query | None:
+    """For a service that asks about a row at a time, where planning would be nearly all the work."""
+
+    def pipeline() -> Query:
+        scoring = pipelines.predictions(fitted, Scoring(run.dialect, plan, rows=1), kept, prefix)
+        return query(*scoring.whole(fitted, given.cells), **fitted.tables)
+
+    read = list(dict.fromkeys([*kept, *(cell.column for cell in given.cells)]))
+    key = (fitted.build, repr(fitted.parameters), *fitted.tables.values(), *kept, prefix, plan)
+    return run.planned_once(key, given.source.table, read, pipeline, {"classes": fitted.tables["classes"]})
 
 
 def _kept_columns(fitted: Fitted, given: Input, keep: Sequence[str] | None, prefix: str) -> Sequence[Column]:

@@ -14,6 +14,7 @@ from sqlfce._engines.connection import Connection
 from sqlfce._engines.duckdb.dialect import DuckDBDialect
 from sqlfce._engines.duckdb.failures import not_a_database, translated
 from sqlfce._engines.duckdb.interrupting import Interruptible
+from sqlfce._engines.duckdb.preparing import Plans
 from sqlfce._engines.duckdb.run import DuckDBRun
 from sqlfce._errors import Error, UsageError
 from sqlfce._sql import Sql
@@ -38,6 +39,7 @@ class DuckDBConnection(Connection):
         label = f"database {str(target)!r}" if isinstance(target, Path) else "the database"
         super().__init__(label, schema, read_only)
         self._borrowed = isinstance(target, duckdb.DuckDBPyConnection)
+        self.plans = Plans(self)
         self.unused_file: Path | None = None
         wishes = {"threads": threads, "memory_limit": memory_limit}
         self._settings = {name: value for name, value in wishes.items() if value is not None}
@@ -136,6 +138,7 @@ class DuckDBConnection(Connection):
 
     def close(self) -> None:
         if self._borrowed:
+            self.plans.close()
             return
         # A failed first `train` leaves no empty database behind.
         with suppress(duckdb.Error):

@@ -1,0 +1,2 @@
+{% from "duckdb/_rows.sql" import listed %}
+EXECUTE {{ statement }}({{ listed(rows) }})

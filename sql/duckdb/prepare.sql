@@ -1,0 +1,2 @@
+PREPARE {{ statement }} AS
+{{ select }}
