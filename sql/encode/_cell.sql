@@ -5,6 +5,13 @@
 {{ trim_spaces(text) if column.family in ("text", "unknown") else text }}
 {%- endmacro %}
 
+{# $1,089.50, €9.50 or 36.5%, in the spellings that read only one way. #}
+{% macro amount(text) %}
+{% set pattern = "^-?((([$]|£)-?([0-9]{1,3}(,[0-9]{3}){1,5}|[0-9]{1,18})([.][0-9]{1,18})?)|[0-9]{1,18}([.][0-9]{1,18})? ?%|€ ?[0-9]{1,18}([.][0-9]{1,2})?|[0-9]{1,18}([.][0-9]{1,2})? ?€)$" %}
+CASE WHEN regexp_replace({{ by_code_point(text) }}, {{ pattern }}, '') = ''
+    THEN CAST(NULLIF(translate({{ text }}, '$£€%, ', ''), '') AS {{ DOUBLE }}) END
+{%- endmacro %}
+
 {% macro parsed(column, value_type) %}
 {% set text = as_text(column) %}
 {% if value_type == "boolean" %}
@@ -12,7 +19,7 @@ CASE WHEN lower({{ text }}) IN ('true', 't', 'yes') THEN 1 WHEN lower({{ text }}
     ELSE {{ try_number(text) }} END
 {%- elif value_type == "timestamp" %}{{ try_timestamp(text) }}
 {%- elif value_type == "time" %}{{ try_time(text) }}
-{%- else %}{{ try_number(text) }}
+{%- else %}coalesce({{ try_number(text) }}, {{ amount(text) }})
 {%- endif %}
 {% endmacro %}
 
@@ -26,11 +33,12 @@ CASE WHEN lower({{ text }}) IN ('true', 't', 'yes') THEN 1 WHEN lower({{ text }}
 {% set x %}source.{{ name(column.name) }}{% endset %}
 {% if column.family in ("double", "float", "decimal") %}
 {# 7.0 is the category '7'. #}
-CASE WHEN abs({{ x }}) >= 1e18 OR {{ has_fraction(x) }} THEN NULLIF(NULLIF({{ as_text(column) }}, 'nan'), 'NaN')
+{% set x = x if column.family == "decimal" else without_nan(x) %}
+CASE WHEN abs({{ x }}) >= 1e18 OR {{ has_fraction(x) }} THEN NULLIF({{ as_text(column) }}, 'NaN')
     ELSE CAST(CAST({{ x }} AS BIGINT) AS {{ TEXT }}) END
 {%- elif column.family == "unknown" %}
 CASE WHEN regexp_matches(typeof({{ x }}), '^(DOUBLE|FLOAT|DECIMAL)')
-    THEN NULLIF(regexp_replace({{ as_text(column) }}, '\.0*$', ''), 'nan') ELSE NULLIF({{ as_text(column) }}, '') END
+    THEN NULLIF(regexp_replace({{ as_text(column) }}, '\.0*$|^-(nan)$', '\1'), 'nan') ELSE NULLIF({{ as_text(column) }}, '') END
 {%- else %}
 NULLIF({{ as_text(column) }}, '')
 {%- endif %}
@@ -42,13 +50,13 @@ NULLIF({{ as_text(column) }}, '')
 {% if column.family == "unknown" %}
 NULLIF(CASE
 {% if is_number %}
-    WHEN regexp_matches(typeof({{ x }}), '^(DOUBLE|BOOLEAN|U?[A-Z]*INT(EGER)?)$') THEN TRY_CAST({{ x }} AS DOUBLE)
+    WHEN regexp_matches(typeof({{ x }}), '^(DOUBLE|BOOLEAN|U?[A-Z]*INT(EGER)?)$') THEN {{ without_nan("TRY_CAST(" | safe ~ x ~ " AS DOUBLE)" | safe) }}
 {% endif %}
     WHEN {{ unreadable(column, value_type) }}
     THEN error({{ "column '" + column.name + "' should hold a " + value_type + " but has: " }} || {{ as_text(column) }})
     ELSE {{ parsed(column, value_type) }} END, {{ NAN }})
 {%- elif is_number and column.family == "integer" %}CAST({{ x }} AS {{ DOUBLE }})
-{%- elif is_number and column.family == "double" %}NULLIF({{ x }}, {{ NAN }})
+{%- elif is_number and column.family == "double" %}{{ without_nan(x) }}
 {%- elif is_number and column.family == "boolean" %}CAST(CAST({{ x }} AS INTEGER) AS {{ DOUBLE }})
 {%- elif (value_type, column.family) in (("timestamp", "timestamp"), ("timestamp", "date"), ("time", "time")) %}
 {{ clock_seconds(x) if value_type == "time" else seconds(x) }}

@@ -6,6 +6,11 @@
 
 {% macro is_missing_word(cell) %}lower({{ cell }}) IN ({{ missing_words() }}){% endmacro %}
 
+{# An amount without its currency or percent sign. Accounts put a negative one in brackets. #}
+{% macro without_unit(cell) -%}
+regexp_replace(regexp_replace({{ trimmed(cell) }}, '^\((.*)\)$', '-\1'), '\pZ?[\p{Sc}%]\pZ?', '')
+{%- endmacro %}
+
 {# translate() deletes the characters that have no partner: spaces and marks between thousands. #}
 {% macro number(cell, mark, type) %}TRY_CAST(translate({{ cell }}, {{ mark ~ "\u2212" ~ ("," if mark == "." else ".") ~ " \u00a0\u202f\u2009'\u2019" }}, '.-') AS {{ type }}){% endmacro %}
 

@@ -3,6 +3,7 @@
 {% set cell = "cell" | safe %}
 {% set sign = "[-+\u2212]?" %}
 {% set gap = "[ \u00a0\u202f\u2009'\u2019]" %}
+{% set digits = "([\\d.,]|" ~ gap ~ ")*\\d" %}
 {% set exponent = "([eE][-+]?\\d+)?" %}
 {% set leading = sign ~ "[1-9]\\d{0,2}" %}
 {% set time_of_day = "([T, ]+\\d\\d?:\\d\\d[\\d:.]* ?([AaPp][Mm]|Z|UTC|[-+][\\d:]+)?)?" %}
@@ -51,6 +52,8 @@ SELECT *, CASE
             ELSE 1 + CAST(first.day IS NOT NULL AS INTEGER) + 2 * CAST(first.month IS NOT NULL AS INTEGER) END
     )[1]]
     WHEN {{ spelled("\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)? ?([AaPp][Mm])?") }} AND {{ clock(cell) }} IS NOT NULL THEN 'time'
+    WHEN {{ spelled("-?\\d{1,9}:[0-5]\\d(:[0-5]\\d(\\.\\d+)?)?|-?\\d{1,6} days?(,? \\+?\\d\\d?:[0-5]\\d:[0-5]\\d(\\.\\d+)?)?") }} THEN 'elapsed'
+    WHEN {{ spelled("[-+\u2212(]?(\\p{Sc}\\pZ?-?" ~ digits ~ "|" ~ digits ~ "\\pZ?[\\p{Sc}%])\\)?") }} THEN 'amount ' || regexp_extract(cell, '[\p{Sc}%]')
     WHEN regexp_matches(cell, ':|\d [a-z]') AND TRY_CAST(cell AS INTERVAL) IS NOT NULL THEN 'duration'
     WHEN {{ spelled("[-+(]?\\p{Sc}? ?[-+]?\\d[\\d.,]* ?(%|\\p{Sc}|°?\\pL{1,4}|[-)])?") }} THEN 'measure'
     ELSE 'word'

@@ -1,27 +1,21 @@
 """Turns a grid into a table of typed columns under the user's names."""
 
-import re
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sqlfce._engines import Column, Run
 from sqlfce._errors import Error
+from sqlfce._reading.filters import with_nulls
 from sqlfce._reading.grid import Field, Grid
 from sqlfce._reading.inference import NEARLY_ALL, TEXT, Conversion, TypeInference, words_in
 from sqlfce._reading.request import Request
+from sqlfce._reading.source import folded
 from sqlfce._sql import Query, Table, query, step
 
 # Up to this many rows, looking at every cell first is quicker than planning a check of each.
 FEW_ROWS = 2000
 _SAMPLE_CELLS = 5000
-_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE)
-
-
-def with_nulls(run: Run, table: Table, columns: Sequence[Column], request: Request) -> Table:
-    if not (words := request.options["null"]):
-        return table
-    numbers = [float(word) for word in words if _NUMBER.fullmatch(word)]
-    return run.view(query(step("read/nulls", table=table, columns=columns, words=words, numbers=numbers)))
 
 
 def from_text(run: Run, grid: Grid, request: Request) -> Table:
@@ -35,18 +29,37 @@ def from_text(run: Run, grid: Grid, request: Request) -> Table:
 
 
 def from_stored(run: Run, grid: Grid, request: Request) -> Table:
-    """For formats with types. Partitions, and text beside another type, are typed as any text would be."""
+    """For formats with types. Their text is typed as a text file's would be, and so are partitions."""
+    # The words of --null must not keep a column of text from being numbers.
+    cells = [Column(f.cell.text, "text" if f.stored == {"text"} else "other") for f in grid.fields]
+    grid = replace(grid, table=with_nulls(run, grid.table, cells, request))
     fields = [field for field in grid.fields if request.expected(field.name) != "text"]
     mixed = [field for field in fields if field.stored - {"folder"} > {"text"}]
     conversions = TypeInference(run, grid, mixed, request).conversions()
+    texts = _worth_typing(run, grid, [field for field in fields if field.stored == {"text"}], request)
+    conversions |= TypeInference(run, grid, texts, request).conversions(lenient=True)
     if keys := [f for f in fields if f.stored == {"folder"}]:
         # On a table with a row for each file, so that no file is read for it.
         rows = list(zip(*(field.by_file for field in keys), strict=True))
         table = run.constants("partitions", {field.cell.text: str for field in keys}, rows)
         folders = Grid(table, keys, grid.files, grid.label, lambda row: grid.files[row - 1].label)
         conversions |= TypeInference(run, folders, keys, request).conversions()
-    table = run.view(_typed(grid, conversions, request))
-    return with_nulls(run, table, run.columns(table), request)
+    return run.view(_typed(grid, conversions, request))
+
+
+def _worth_typing(run: Run, grid: Grid, texts: Sequence[Field], request: Request) -> list[Field]:
+    """Most text is plainly text, or what a model expects in a spelling that it reads by itself."""
+    new = [field for field in texts if request.discovers(field.name) and not field.is_category]
+    sample = TypeInference(run, grid, new, request, FEW_ROWS // 2).tallies
+    chosen = [f for f, t in sample.items() if 20 * words_in(t) <= t.cells.total() and "padded" not in t.forms]
+    rest = [field for field in texts if field not in new and not field.is_category]
+    chosen += [f for f in rest if folded(f.name) in request.filtered and not request.is_categorical(f.name)]
+    known = [field for field in texts if request.expected(field.name) and field not in chosen]
+    if known and not request.options.keys() & {"decimal", "date_format"}:
+        cells = [(Column(field.cell.text, "text"), request.expected(field.name)) for field in known]
+        (odd,) = run.rows(query(step("read/unusual", table=grid.table, cells=cells)))
+        known = list(itertools.compress(known, odd))
+    return chosen + known
 
 
 def _typed(grid: Grid, conversions: Mapping[Field, Conversion], request: Request) -> Query:

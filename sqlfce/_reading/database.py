@@ -2,9 +2,14 @@
 
 import itertools
 import re
+from pathlib import Path
+from typing import Any
 
 from sqlfce._engines import Run
-from sqlfce._errors import Error
+from sqlfce._errors import Error, listing, warn
+from sqlfce._reading.delimited import find_layout
+from sqlfce._reading.files import File, existing, format_by_name, identified, matching
+from sqlfce._reading.request import Request, checked
 from sqlfce._reading.source import Source
 from sqlfce._sql import Sql, Table, query, step
 
@@ -17,29 +22,52 @@ _WRITES = r"SEMICOLON|PAREN (INSERT INTO|DELETE FROM|MERGE INTO|UPDATE ((?!._PAR
 _PART = r'"(?:[^"]|"")+"|`[^`]+`|[^."`]+'
 
 
-def one_select(run: Run, text: str) -> Sql:
-    """The text without a closing semicolon, if it is one statement that only reads."""
+def sql_tokens(run: Run, text: str, what: str, kind: str) -> list[Any]:
+    """Without a closing semicolon. The text must be one statement that only reads."""
     import sqlglot
 
     try:
         tokens = sqlglot.tokenize(text, run.dialect.name)
     except sqlglot.TokenError:
-        raise Error("the query's quotes or comment marks do not pair up; check its text") from None
+        raise Error(f"{what} has quotes or comment marks that do not pair up; check its text") from None
     while tokens and tokens[-1].token_type.name == "SEMICOLON":
         tokens.pop()
     kinds = "".join(token.token_type.name + " " for token in tokens)
     if not re.match(_READS, kinds) or re.search(_WRITES, kinds):
-        raise Error("data given as SQL must be one SELECT that only reads; run other statements beforehand")
+        raise Error(f"{what} must be one {kind} that only reads; run other statements beforehand")
     depths = list(itertools.accumulate((kind == "L_PAREN") - (kind == "R_PAREN") for kind in kinds.split()))
     if min(depths) < 0 or depths[-1]:
-        raise Error("the query's brackets do not pair up; check its text")
-    return Sql(text[: tokens[-1].end + 1])
+        raise Error(f"{what} has brackets that do not pair up; check its text")
+    return tokens
 
 
-def open_select(run: Run, text: str) -> Source:
+def open_select(run: Run, text: str, request: Request) -> Source:
     """The rows are copied, since a query may give other rows or another order when it is run again."""
-    table = run.save(query(step("read/select", named="selected", select=one_select(run, text))))
-    return Source(table, run.columns(table), "the query")
+    tokens = sql_tokens(run, text, "data given as SQL", "SELECT")
+    table = run.save(query(step("read/select", named="selected", select=Sql(text[: tokens[-1].end + 1]))))
+    source = Source(table, run.columns(table), "the query")
+    flags = [c.name for c in source.columns if c.family == "boolean" and request.uses(c.name)]
+    for token in tokens if run.local and flags else ():
+        _warn_of_answers(run, token.text, [name for name in flags if request.expected(name) != "boolean"])
+    return source
+
+
+def _warn_of_answers(run: Run, path: str, flags: list[str]) -> None:
+    """A query reads a CSV file by the engine's own rules, under which yes and no are booleans."""
+    found = (existing(path) or matching(path)) if format_by_name(Path(path)) == "csv" else []
+    if not (found and flags and found[0].is_file()):
+        return
+    request = Request(checked({}), {}, tuple(flags), None)
+    try:
+        header = find_layout(identified(run, File(found[0], path, "csv", {})), request).header
+    except Error:  # the engine has read the file, whatever our own reader makes of it
+        return
+    for index, name in enumerate(header.record.cells):
+        cells = {cell.strip() for row in header.body for cell in row.cells[index : index + 1]}
+        words = sorted(cell for cell in cells if cell.lower() in ("yes", "no", "y", "n", "t", "f"))
+        if words and request.is_categorical(name):
+            fix = f"to keep them, give {path!r} as the data and filter it with --where"
+            warn(f"the query turns {listing(words)} in column {name!r} into true and false; {fix}")
 
 
 def open_table(run: Run, text: str) -> Source | None:

@@ -17,6 +17,7 @@ from sqlfce._reading.files import File, reported, scratch_file
 from sqlfce._reading.grid import Grid
 from sqlfce._reading.header import HEAD_LINES, Header, Record, extent, find_header, header_fields, numbers_in
 from sqlfce._reading.request import Request
+from sqlfce._reading.source import folded
 from sqlfce._sql import Ref, query, step
 
 MAX_LINE_BYTES = 16 * 2**20
@@ -61,11 +62,12 @@ def records(numbered_lines: Iterable[tuple[int, str]], delimiter: str) -> Iterat
         yield from [record] * record.filled
 
 
-class _Layout(NamedTuple):
+class Layout(NamedTuple):
     file: File
     delimiter: str
     header: Header
     has_header: bool
+    head: dict[int, str]  # the first lines, by number
 
     def fits(self, record: Record) -> bool:
         """Only empty cells may be added or left out, and only where the header has no names."""
@@ -100,15 +102,12 @@ class _Layout(NamedTuple):
 
 
 def csv_grid(run: Run, file: File, request: Request) -> Grid:
-    skip = request.options.get("skip") or 0
-    below = itertools.dropwhile(lambda line: line[0] <= skip or not line[1].strip(), lines(file))
-    head = list(itertools.islice(below, HEAD_LINES))
-    line_size = sum(len(line) for _, line in head) / len(head) if head else 1
-    layout = _layout(file, head[: max(int(2**17 / line_size) + 1, 10)], request)
+    layout = find_layout(file, request)
+    _refuse_other_formats(layout, request)
     if (top := layout.header.record).fault:
         raise Error(f"{file.label}, line {top.line} {top.fault}")
     fields = header_fields(layout.header, f"{file.label}, line {top.line}", request)
-    tidy = _is_tidy(layout, dict(head)[top.line])
+    tidy = _is_tidy(layout)
     loaded, longest = (file, _USUAL_BYTES) if tidy else _tidy_copy(run, layout)
     loading = step("read/csv", file=loaded, fields=fields, longest=longest, layout=layout, is_copy=not tidy)
     # Files joined end to end repeat their header, which in training would pass for a class of its own.
@@ -116,20 +115,24 @@ def csv_grid(run: Run, file: File, request: Request) -> Grid:
     header = [cell or None for cell in top.cells] if once else None
     table = run.view(query(loading, step("read/filled_rows", table=Ref("csv"), fields=fields, header=header)))
     run.explain_failures(layout.fault)
-    about_rows = int(file.path.stat().st_size / line_size)
+    about_rows = file.path.stat().st_size * len(layout.head) // sum(map(len, layout.head.values()))
     return Grid(table, fields, [file], file.label, layout.locate, about_rows, layout.delimiter)
 
 
-def _layout(file: File, head: list[tuple[int, str]], request: Request) -> _Layout:
+def find_layout(file: File, request: Request) -> Layout:
     """The delimiter is the one under which the header is most convincing."""
-    text, has_header = "".join(line for _, line in head), not request.options.get("no_header")
+    skip, has_header = request.options.get("skip") or 0, not request.options.get("no_header")
+    below = itertools.dropwhile(lambda line: line[0] <= skip or not line[1].strip(), lines(file))
+    head = list(itertools.islice(below, HEAD_LINES))
+    head = head[: max(2**17 * len(head) // sum((len(line) for _, line in head), 1) + 1, 10)]
+    text = "".join(line for _, line in head)
     # A delimiter that is absent stands for a file of one column, such as 1,5 below the header x.
     marks = [mark for mark in _DELIMITERS if mark in text] + [m for m in _DELIMITERS if m not in text][:1]
     splits = {mark: list(records(head, mark)) for mark in request.options.get("delimiter") or marks}
-    found = [_Layout(file, m, find_header(rows, request), has_header) for m, rows in splits.items() if rows]
+    found = [Layout(file, m, find_header(r, request), has_header, dict(head)) for m, r in splits.items() if r]
     if not found or not re.search(r'[^\s,;|"]', text):
         raise Error(f"{file.label} is empty; check the step that wrote it, and any --skip")
-    best, *others = sorted(found, key=_Layout.merit, reverse=True)
+    best, *others = sorted(found, key=Layout.merit, reverse=True)
     for other in others:
         if other.merit() == best.merit() and other.header.record.cells != best.header.record.cells:
             both = f"{best.delimiter!r} as well as at {other.delimiter!r}"
@@ -137,7 +140,21 @@ def _layout(file: File, head: list[tuple[int, str]], request: Request) -> _Layou
     return best
 
 
-def _is_tidy(layout: _Layout, header_line: str) -> bool:
+def _refuse_other_formats(layout: Layout, request: Request) -> None:
+    """These would be refused later in any case, but for a miscount of cells or a column that is lacking."""
+    head = layout.head.values()
+    if re.search(r"(?ims)^@relation\s.*^\s*@attribute\s", "".join(head)) and "skip" not in request.options:
+        fix = "convert it to CSV, or read the rows below @data with --skip, --no-header and --null '?'"
+        raise Error(f"{layout.file.label} is an ARFF file, a format that is not read; {fix}")
+    # Commas in the cells may have put the header elsewhere, so every line is tried.
+    spaced = (line.split() for line in head if not re.search("[,;|\t]", line))
+    named = any(len(words) > 1 and request.names <= set(map(folded, words)) for words in spaced)
+    if request.names and named and not layout.header.hits and not request.options.get("no_header"):
+        fix = "give --delimiter space if it is always one space, or else save it as CSV"
+        raise Error(f"{layout.file.label} has columns aligned by spaces, a layout that is not read; {fix}")
+
+
+def _is_tidy(layout: Layout) -> bool:
     """Whether the engine can be given the file as it is.
 
     It has no setting that reads untidy files rightly. Strict, it refuses mixed line ends, lines of spaces
@@ -145,7 +162,7 @@ def _is_tidy(layout: _Layout, header_line: str) -> bool:
     last line. Lenient, it silently drops cells and text after a quote.
     """
     top, mark = layout.header.record, layout.delimiter.encode()
-    end = b"\r\n" if header_line.endswith("\r\n") else b"\n"
+    end = b"\r\n" if layout.head[top.line].endswith("\r\n") else b"\n"
     row, text = mark * (len(top.cells) - 1) + end, bytes(set(range(256)) - set(mark + b'"\r\n'))
     with layout.file.path.open("rb") as stream:
         next_line = functools.partial(stream.readline, _USUAL_BYTES)
@@ -165,7 +182,7 @@ def _is_tidy(layout: _Layout, header_line: str) -> bool:
     return tidy and not re.search('["\r\n]', "".join(top.cells))
 
 
-def _tidy_copy(run: Run, layout: _Layout) -> tuple[File, int]:
+def _tidy_copy(run: Run, layout: Layout) -> tuple[File, int]:
     """The rows as `csv` writes them, and a bound on the bytes in one."""
     path, width, longest = scratch_file(run), len(layout.header.record.cells), 0
     with reported(layout.file.label), path.open("w", encoding="utf-8", newline="") as copy:

@@ -1,5 +1,6 @@
 """Finds the files that a path, glob, folder or `-` stands for, and tells their formats apart."""
 
+import errno
 import glob
 import gzip
 import os
@@ -8,7 +9,7 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -55,6 +56,9 @@ def reported(label: str) -> Iterator[None]:
         cause = re.sub(r" in position [\d-]+", "", str(error))  # which counts from the start of a buffer
         raise Error(f"cannot decode {label} ({cause}); give its --encoding, such as cp1252") from None
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            fix = "free space there, or set TMPDIR to another folder"
+            raise Error(f"no room for a copy of {label} in {tempfile.gettempdir()!r}; {fix}") from error
         raise Error(f"cannot read {label}: {error.strerror or error}") from error
 
 
@@ -103,7 +107,12 @@ def start_of(path: Path, label: str) -> bytes:
 
 def scratch_file(run: Run) -> Path:
     """A file that lasts as long as the verb's scratch tables."""
-    handle, name = tempfile.mkstemp(prefix="sqlfce_")
+    try:
+        handle, name = tempfile.mkstemp(prefix="sqlfce_")
+    except OSError as error:
+        raise Error(
+            f"cannot make a temporary file ({error}); free space, or set TMPDIR to a folder"
+        ) from error
     os.close(handle)
     run.defer(lambda: os.unlink(name))
     return Path(name)
@@ -132,13 +141,18 @@ def file_at(run: Run, path: Path, given: str, request: Request) -> File:
     parts = Path(os.path.expanduser(given)).parts
     wild = [depth for depth, part in enumerate(parts) if _WILDCARD.search(part)]
     fixed = wild[0] if wild and not os.path.exists(Path(*parts)) else len(parts)
+    partitions = partitions_of(path.parent.parts, fixed, request)
+    return identified(run, File(path, repr(str(path)), format_by_name(path), partitions))
+
+
+def partitions_of(folders: Sequence[str], fixed: int, request: Request) -> dict[str, str | None]:
     missing = ("__HIVE_DEFAULT_PARTITION__", *(request.options["null"] or ()))
     partitions: dict[str, str | None] = {}
-    for depth, folder in enumerate(path.parent.parts):
+    for depth, folder in enumerate(folders):
         key, equals, value = map(unquote, folder.partition("="))
         if key and equals and (depth >= fixed or folded(key) in request.names):
             partitions[key] = None if value in missing else value
-    return identified(run, File(path, repr(str(path)), format_by_name(path), partitions))
+    return partitions
 
 
 def identified(run: Run, file: File) -> File:

@@ -1,26 +1,27 @@
 """Data held by the calling program: Arrow objects, data frames and relations."""
 
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import pyarrow
 
 from sqlfce._engines import LocalRun
 from sqlfce._errors import Error, UsageError
+from sqlfce._reading.arrow_types import declared_categories, extension, readable, readable_type
 from sqlfce._reading.files import reported, scratch_file
-from sqlfce._reading.source import Source, refuse_duplicates
-from sqlfce._sql import Table
-
-# The engine has no 16-bit float, and Arrow cannot apply the engine's filters to a string view.
-_SUBSTITUTES = {"halffloat": pyarrow.float32(), "string_view": pyarrow.large_string()}
-
-
-def open_frame(run: LocalRun, data: object) -> Source:
-    return Source(table := arrow_table(run, data, "the data"), run.columns(table), "the data")
+from sqlfce._reading.grid import Field, Grid
+from sqlfce._reading.request import Request
+from sqlfce._reading.source import distinct_names
+from sqlfce._sql import Name, Table
 
 
-def arrow_table(run: LocalRun, data: Any, label: str) -> Table:
-    data = _from_pandas(data) if hasattr(data, "iloc") and hasattr(data, "columns") else data
+def frame_grid(run: LocalRun, data: Any, request: Request, label: str = "the data") -> Grid:
+    declared: set[str] = set()
     data = data.collect() if type(data).__name__ == "LazyFrame" else data
+    if hasattr(type(data), "iloc") and hasattr(data, "columns"):
+        data, declared = _from_pandas(data)
+    elif hasattr(type(data), "get_columns"):
+        data = _from_polars(data)
     data = data.to_reader() if type(data).__name__ == "Scanner" else data
     is_dataset = type(data).__module__.startswith("pyarrow._dataset")
     try:
@@ -32,25 +33,67 @@ def arrow_table(run: LocalRun, data: Any, label: str) -> Table:
         ) from None
     if not rows.schema.names:
         raise Error(f"{label} has no columns")
-    refuse_duplicates(rows.schema.names, label)
-    if is_dataset:
-        return run.register(rows)
-    if hasattr(data, "sql_query") or not hasattr(data, "shape"):
+    # A model that was trained on a period's bare number goes on reading that.
+    written = [
+        field.remove_metadata().with_type(pyarrow.int64()) if is_ordinal(field, request) else field
+        for field in rows.schema
+    ]
+    names = distinct_names(rows.schema.names, label)
+    changed = names != rows.schema.names or any(readable_type(field) != field.type for field in written)
+    schema = pyarrow.schema(
+        field.with_name(name) if readable_type(field) == field.type else (name, readable_type(field))
+        for name, field in zip(names, written, strict=True)
+    )
+    batches = (
+        pyarrow.record_batch(list(map(readable, batch.columns, written)), schema=schema)
+        for batch in (rows.to_batches() if is_dataset else rows)
+    )
+    if is_dataset and not changed:
+        table = run.register(rows)
+    elif is_dataset or hasattr(data, "sql_query") or not hasattr(data, "shape"):
         # By way of a file: a stream may come from this connection, which cannot stream into itself.
-        with reported(label), pyarrow.ipc.new_stream(path := str(scratch_file(run)), rows.schema) as writer:
-            for batch in rows:
+        path = scratch_file(run)
+        with reported(label), path.open("wb") as copy, pyarrow.ipc.new_stream(copy, schema) as writer:
+            for batch in batches:
                 writer.write_batch(batch)
-        return run.load(pyarrow.ipc.open_stream(pyarrow.OSFile(path)))
-    table = rows.read_all()
-    columns = [column.cast(_SUBSTITUTES.get(str(column.type), column.type)) for column in table.columns]
-    return run.register(pyarrow.table(columns, names=table.column_names))
+        table = run.load(pyarrow.ipc.open_stream(pyarrow.OSFile(str(path))))
+    else:
+        table = run.register(_without_views(pyarrow.Table.from_batches(batches, schema)))
+    fields = typed_fields(run, table, rows.schema.names, label, declared | declared_categories(rows.schema))
+    return Grid(table, fields, [], label)
 
 
-def _from_pandas(frame: Any) -> Any:
+def is_ordinal(field: pyarrow.Field, request: Request) -> bool:
+    return extension(field)[0] == "pandas.period" and request.expected(field.name) == "number"
+
+
+def typed_fields(
+    run: LocalRun, table: Table, written: Sequence[str], label: str, categories: Collection[str]
+) -> list[Field]:
+    """For the first columns of a table, whose names in the data are `written`."""
+    fields = []
+    for column, old, new in zip(run.columns(table), written, distinct_names(written, label), strict=False):
+        stored = frozenset(() if "NULL" in column.type else [column.family])
+        is_category = old in categories or column.type.startswith(("ENUM", "UUID"))
+        name = new or column.name
+        fields.append(Field(name, Name(column.name), stored, (), old if old != new else None, is_category))
+    return fields
+
+
+def _without_views(table: pyarrow.Table) -> pyarrow.Table:
+    """Arrow cannot apply the engine's filters to a string view."""
+    for index, field in enumerate(table.schema):
+        if field.type == pyarrow.string_view():
+            table = table.set_column(index, field.name, table[index].cast(pyarrow.large_string()))
+    return table
+
+
+def _from_pandas(frame: Any) -> tuple[pyarrow.Table, set[str]]:
     """Arrow looks at every value of an object column, where the engine would look at a sample."""
     levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
     frame, arrays = frame.reset_index(levels) if levels else frame, []
     for _, column in frame.items():
+        column = column.sparse.to_dense() if hasattr(column, "sparse") else column
         try:
             array = pyarrow.array(column, from_pandas=True)
         except (pyarrow.ArrowException, OverflowError, TypeError):
@@ -58,4 +101,20 @@ def _from_pandas(frame: Any) -> Any:
         if array is None or isinstance(array.type, pyarrow.ExtensionType):
             array = pyarrow.array(column.astype("string"), from_pandas=True)
         arrays.append(array)
-    return pyarrow.table(arrays, names=[str(name) for name in frame.columns])
+    categories = {str(name) for name, dtype in frame.dtypes.items() if dtype == "category"}
+    return pyarrow.table(arrays, names=[str(name) for name in frame.columns]), categories
+
+
+def _from_polars(frame: Any) -> Any:
+    """Arrow has no type for Python's objects or for 128-bit integers, which go as a CSV file's would."""
+    import polars
+
+    for column in frame.get_columns():
+        if column.dtype == polars.Object:
+            texts = [None if value is None else str(value) for value in column]
+            frame = frame.with_columns(polars.Series(column.name, texts, polars.String))
+        elif str(column.dtype) in ("Int128", "UInt128"):
+            narrow = column.cast(polars.Int64, strict=False)
+            fits = narrow.null_count() == column.null_count()
+            frame = frame.with_columns(narrow if fits else column.cast(polars.String))
+    return frame

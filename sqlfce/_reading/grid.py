@@ -21,6 +21,8 @@ class Field:
     # "fraction" for stored numbers that have become text, and "folder" for a partition.
     stored: frozenset[str] = frozenset({"cell"})
     by_file: tuple[str | None, ...] = ()  # a partition's values
+    written: str | None = None  # the name in the file, if it had to be changed
+    is_category: bool = False  # by the data's own word
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,9 @@ def stacked(run: Run, grids: Sequence[Grid], label: str, request: Request) -> Gr
             raise Error(f"{lacking[0]} has no column {name!r}, as {holder} has; {fix}")
         stored = frozenset(kind for field in alike for kind in field.stored)
         values = (own[key].by_file if key in own else [None] * len(grid.files) for grid, own in parts)
-        fields[key] = Field(name, Name(f"cell{len(fields) + 1}"), stored, tuple(itertools.chain(*values)))
+        cell, by_file = Name(f"cell{len(fields) + 1}"), tuple(itertools.chain(*values))
+        written = next((field.written for field in alike if field.written), None)
+        fields[key] = Field(name, cell, stored, by_file, written, any(field.is_category for field in alike))
     table = run.view(query(step("read/stack", parts=parts, fields=fields)))
     stack = replace(grids[0], table=table, fields=list(fields.values()))
     files = [(file, grid) for grid in grids for file in grid.files]

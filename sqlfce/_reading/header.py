@@ -10,7 +10,7 @@ from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._reading.grid import Field, Grid
 from sqlfce._reading.request import Request
-from sqlfce._reading.source import folded, refuse_duplicates
+from sqlfce._reading.source import distinct_names, folded
 from sqlfce._sql import Name, query, step
 
 HEAD_LINES = 100  # how many lines from the top are searched for the header
@@ -84,8 +84,11 @@ def named_fields(cells: Sequence[str], place: str) -> list[Field]:
         limit = f"the limit is {MOST_COLUMNS:,} for a text file and 1,000 attributes for a model"
         raise Error(f"{place} has {len(cells):,} columns; {limit}, so leave some out")
     names = [cell.replace("\0", "").strip() for cell in cells]
-    refuse_duplicates([name or f"column{position}" for position, name in enumerate(names, 1)], place)
-    return [Field(name, Name(f"cell{position}")) for position, name in enumerate(names, 1)]
+    distinct = distinct_names([name or f"column{position}" for position, name in enumerate(names, 1)], place)
+    return [
+        Field(old and new, Name(f"cell{position}"), written=old if old and old != new else None)
+        for position, (old, new) in enumerate(zip(names, distinct, strict=True), 1)
+    ]
 
 
 def all_named(run: Run, grid: Grid, request: Request) -> Grid:

@@ -34,14 +34,14 @@ _CONVENTIONS: dict[ValueType, dict[str, set[str]]] = {
     },
     "timestamp": {_DAY_FIRST: _DATES | {"day_first"}, _MONTH_FIRST: _DATES | {"month_first"}},
     "boolean": {"": {"boolean", "answer", "bit"}},
-    "time": {"": {"time", "duration"}},
+    "time": {"": {"time", "elapsed", "duration"}},
 }
 # The forms that speak for a type when a column's type is not known beforehand.
 _SIGNS: dict[ValueType, set[str]] = {
     "timestamp": set.union({"any_order"}, *_CONVENTIONS["timestamp"].values()),
     "number": set.union(*_CONVENTIONS["number"].values()),
     "boolean": {"boolean"},
-    "time": {"time"},
+    "time": {"time", "elapsed"},
 }
 _NOUNS = {"number": "a number", "timestamp": "a date", "boolean": "true or false", "time": "a time"}
 
@@ -52,6 +52,7 @@ class Conversion(NamedTuple):
     plain: bool = True  # a cast reads every cell
     bare: bool = False  # and no cell has outer spaces or is a word for a missing value
     verbatim: bool = False  # typed only because every cell prints back as it was typed
+    has_unit: bool = False  # a currency or percent sign
 
 
 TEXT = Conversion(Sql("TEXT"))
@@ -63,6 +64,7 @@ class TypeInference:
     def __init__(self, run: Run, grid: Grid, fields: Sequence[Field], request: Request, limit: int = 0):
         self._spellings = Spellings(run, grid, request.options.get("date_format"), limit)
         self._request, self.tallies = request, self._spellings.tallies(fields)
+        self._drop_units()
         self._warnings: list[str] = []
         self._shown: set[str] = set()  # the conventions that alone can read some column
         for field, tally in self.tallies.items():
@@ -70,8 +72,29 @@ class TypeInference:
                 able = [name for name, forms in conventions.items() if tally.forms <= forms]
                 self._shown.update(able if len(able) == 1 and "fraction" not in field.stored else ())
 
-    def conversions(self) -> dict[Field, Conversion]:
-        found = {field: self._conversion(field, tally) for field, tally in self.tallies.items()}
+    def _drop_units(self) -> None:
+        """Where all of a column's cells have one unit, what is left of them may be numbers."""
+        request, alike = self._request, [f for f, tally in self.tallies.items() if len(tally.forms) == 1]
+        wanted = [f for f in alike if request.expected(f.name) in ("number", None) and request.uses(f.name)]
+        fields = [f for f in wanted if _amounts(self.tallies[f]) and not request.is_categorical(f.name)]
+        tallies = self._spellings._replace(amounts=fields).tallies(fields, thorough=True)
+        numbers = {field: tally for field, tally in tallies.items() if tally.forms <= _SIGNS["number"]}
+        self._units = {field: min(self.tallies[field].forms)[-1] for field in numbers}
+        self._spellings, self.tallies = self._spellings._replace(amounts=numbers), self.tallies | numbers
+
+    def conversions(self, lenient: bool = False) -> dict[Field, Conversion]:
+        """If `lenient`, a column that would be refused stays text; that of a new attribute with a warning."""
+        found = {}
+        for field, tally in self.tallies.items():
+            try:
+                found[field] = self._conversion(field, tally)
+            except Error as error:
+                # Classes, declared categories and the columns of a filter are never refused.
+                is_new = self._request.discovers(field.name)
+                if not lenient and (is_new or self._request.expected(field.name)):
+                    raise
+                found[field] = TEXT
+                self._warnings += [f"{error}; until then the column is read as categories"] * is_new
         # One stray row, such as units below the header, would otherwise give a warning for every column.
         if self._warnings and not self._spellings.limit:
             others = len(self._warnings) - 1
@@ -91,23 +114,22 @@ class TypeInference:
     def _conversion(self, field: Field, tally: Tally) -> Conversion:
         if kind := self._request.expected(field.name):
             return self._as(kind, field, tally)
-        if not tally.cells or _is_code(tally):
+        if not tally.cells or (_is_code(tally) and field not in self._units):
             return TEXT
         kind = next((kind for kind, forms in _SIGNS.items() if tally.forms <= forms), None)
         if self._request.discovers(field.name):
             return self._as(kind, field, tally) if kind else self._text(field, tally)
         if not self._request.uses(field.name):
             return _passed_through(field, tally)
-        try:
-            return self._as(kind, field, tally) if kind else TEXT
-        except Error:  # classes and declared categories are never refused
-            return TEXT
+        # A class such as 35:00:00 keeps its spelling.
+        as_typed = "elapsed" in tally.forms and self._request.is_categorical(field.name)
+        return self._as(kind, field, tally) if kind and not as_typed else TEXT
 
     def _text(self, field: Field, tally: Tally) -> Conversion:
         """Text, unless a few stray words are all that keep the column from being numbers or dates."""
         for kind in ("number", "timestamp"):
             forms = _SIGNS[kind]
-            alike = forms | {"measure"} if kind == "number" else forms
+            alike = forms | {"measure"} | _amounts(tally) if kind == "number" else forms
             if tally.among(alike) <= max(tally.cells.total() / 2, FEW_VALUES):
                 continue
             nearly_all = tally.among(forms) >= NEARLY_ALL * tally.cells.total()
@@ -138,7 +160,9 @@ class TypeInference:
             clock = tally.has_clock or re.search("%-?[HI]", options.get("date_format") or "")
             name = "TIMESTAMP" if clock else "DATE"
         else:
-            name = "INTERVAL" if "duration" in tally.forms else kind.upper()
+            name = "INTERVAL" if tally.forms & {"elapsed", "duration"} else kind.upper()
+        if field in self._units:
+            return Conversion(Sql(name), convention, plain=False, has_unit=True)
         return Conversion(Sql(name), convention, plain, plain and tally.bare)
 
     def _convention(self, kind: ValueType, field: Field, tally: Tally) -> str:
@@ -153,8 +177,11 @@ class TypeInference:
         unclear = tally.forms & {*_EITHER_MARK, "day_or_month_first"}
         if not unclear or not all(tally.forms <= forms for forms in conventions.values()):
             return best
+        if (unit := self._units.get(field)) and unit in "$£¥₹" and unclear == {"comma_or_thousands"}:
+            return "."
         # 1.234 is a plain number, unless semicolons or other columns suggest decimal commas.
-        plain, delimiter = unclear == {"point_or_thousands"}, self._spellings.grid.delimiter
+        plain = unclear == {"point_or_thousands"} and unit in (None, *"$£%")
+        delimiter = self._spellings.grid.delimiter
         if len(shown := self._shown & conventions.keys()) == 1 and not (plain and delimiter == ","):
             return shown.pop()
         if plain and delimiter != ";":
@@ -177,6 +204,10 @@ class TypeInference:
         return Error(f"{cell} is not {noun}{self._fixes(field, option)}")
 
 
+def _amounts(tally: Tally) -> set[str]:
+    return {form for form in tally.forms if form.startswith("amount")}
+
+
 def _is_code(tally: Tally) -> bool:
     """Digits that a number would not keep: leading zeros, or more than 64 bits hold."""
     too_long = "long" in tally.forms and tally.forms <= _DIGITS | {"long"}
@@ -195,5 +226,5 @@ def _passed_through(field: Field, tally: Tally) -> Conversion:
 
 
 def words_in(tally: Tally) -> int:
-    """The cells that speak against the likelier of numbers and dates."""
-    return tally.cells.total() - max(tally.among(_SIGNS["number"]), tally.among(_SIGNS["timestamp"]))
+    """The cells that speak against the likeliest type."""
+    return tally.cells.total() - max(tally.among(forms) for forms in _SIGNS.values())

@@ -4,21 +4,22 @@ import difflib
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
-from sqlfce._engines import LocalRun, Run, embedded
-from sqlfce._errors import Error
-from sqlfce._reading import database, files
-from sqlfce._reading.conversion import from_stored, from_text, with_nulls
+from sqlfce._engines import Column, LocalRun, Run, embedded
+from sqlfce._errors import Error, listing, warn
+from sqlfce._reading import database, files, filters, staged
+from sqlfce._reading.conversion import from_stored, from_text
 from sqlfce._reading.delimited import csv_grid
 from sqlfce._reading.grid import Grid, stacked
 from sqlfce._reading.header import all_named
 from sqlfce._reading.json_records import json_grid
 from sqlfce._reading.request import ReadOptions, Request, checked
-from sqlfce._reading.source import Source, ValueType
-from sqlfce._sql import query, step
+from sqlfce._reading.source import Source, ValueType, folded
+from sqlfce._sql import Table, query, step
 
+_SAVED_INDEX = re.compile(r"__index_level_\d+__")
 _TYPED = ("parquet", "arrow")  # the other formats give text, and can be mixed
 
 
@@ -41,32 +42,52 @@ def open_source(
     A remote source need fetch neither the columns `ignored` nor, in scoring, any but `expect` and `passed`.
     """
     request = Request(checked(options), expect or {}, categorical, unused, passed, ignored)
+    test = None
+    if where := request.options.get("where"):
+        test, words = filters.condition(run, where)
+        request = replace(request, filtered=words)
+    source = _open(run, data, request)
+    # An index that pandas saved for want of a name only numbers the rows, and a frame leaves it out too.
+    columns = [
+        c for c in source.columns if not (_SAVED_INDEX.fullmatch(c.name) and request.discovers(c.name))
+    ]
+    source = filters.where(run, source, test, request) if test else source
+    return replace(source, columns=columns)
+
+
+def _open(run: Run, data: object, request: Request) -> Source:
     text = os.fsdecode(data) if isinstance(data, str | os.PathLike) else None
     if text == "-":
         return open_files(run, [files.standard_input(run)], "standard input", request)
-    paths = files.existing(text) if text else []
-    source = database.open_table(run, text) if text and not paths else None
-    if source is None:
-        run.watch(paths := paths or files.matching(text or ""))
-        if (adopted := run.adopt(data)) is not None:
-            source = Source(adopted, run.columns(adopted), repr(text) if text else "the data", paths)
-        elif text is None:
-            from sqlfce._reading.frames import open_frame
+    is_staged = staged.takes(data)
+    paths = files.existing(text) if text and not is_staged else []
+    if text and not (paths or is_staged):
+        if source := database.open_table(run, text):
+            return _with_nulls(run, source, request)
+        paths = files.matching(text)
+    if text and paths:
+        staged.refuse_table_files(text, paths)
+        run.watch(paths)
+        found = [files.file_at(run, path, text, request) for path in paths]
+        return replace(open_files(run, found, repr(text), request, given=data), files=paths)
+    if (adopted := run.adopt(data)) is not None:
+        source = Source(adopted, run.columns(adopted), repr(text) if text else "the data")
+    elif is_staged:
+        listed = staged.files_in(data)
+        source = open_files(run, staged.fetched(run, listed, request), listed.label, request)
+        return replace(source, files=staged.inputs(listed))
+    elif text is None:
+        from sqlfce._reading.frames import frame_grid
 
-            source = _locally(run, lambda local: open_frame(local, data))
-        elif paths:
-            found = [files.file_at(run, path, text, request) for path in paths]
-            return replace(open_files(run, found, repr(text), request), files=paths)
-        elif database.STATEMENT.match(text):
-            source = database.open_select(run, text)
-        else:
-            raise _not_found(run, text)
-    return replace(source, table=with_nulls(run, source.table, source.columns, request))
+        source = _locally(run, lambda local: frame_grid(local, data, request), from_stored, request)
+    elif database.STATEMENT.match(text):
+        source = database.open_select(run, text, request)
+    else:
+        raise _not_found(run, text)
+    return _with_nulls(run, source, request)
 
 
 def _not_found(run: Run, text: str) -> Error:
-    if "://" in text:
-        return Error("data cannot be read from a URL; download the file and give its path")
     if os.path.isdir(text):
         return Error(f"the folder {text!r} holds no Parquet or other data files; name a file or a glob")
     if re.search(r"[*?]", text):
@@ -79,22 +100,28 @@ def _not_found(run: Run, text: str) -> Error:
     return Error(f"there is no file {text!r}, nor such a table in {run.label}; {hint}")
 
 
-def open_files(run: Run, found: Sequence[files.File], label: str, request: Request) -> Source:
+def open_files(
+    run: Run, found: Sequence[files.File], label: str, request: Request, given: object = None
+) -> Source:
+    """`given` is what the user passed, which an engine elsewhere may be able to read where it lies."""
     first, is_typed = found[0], found[0].format in _TYPED
     for file in found:
         if file.format != first.format and (is_typed or file.format in _TYPED):
             examples = f"such as {first.label} and {file.label}"
             raise Error(f"{label} holds files of different formats, {examples}; give a glob that matches one")
 
-    def read(local: LocalRun) -> Source:
+    def read(local: LocalRun) -> Grid:
         if is_typed:
             from sqlfce._reading.typed_files import typed_grids  # late, as Arrow takes long to import
-        grids = typed_grids(local, found) if is_typed else [_text_grid(local, f, request) for f in found]
-        grid = stacked(local, grids, label, request) if len(found) > 1 or first.partitions else grids[0]
-        table = (from_stored if is_typed else from_text)(local, grid, request)
-        return Source(table, local.columns(table), grid.label, locate=grid.locate)
 
-    return _locally(run, read, parses=not is_typed)
+            grids = typed_grids(local, found, request)
+        else:
+            grids = [_text_grid(local, file, request) for file in found]
+        return stacked(local, grids, label, request) if len(found) > 1 or first.partitions else grids[0]
+
+    if is_typed:
+        return _with_nulls(run, _locally(run, read, from_stored, request, given), request)
+    return _locally(run, read, from_text, request)
 
 
 def _text_grid(run: LocalRun, file: files.File, request: Request) -> Grid:
@@ -106,14 +133,55 @@ def _text_grid(run: LocalRun, file: files.File, request: Request) -> Grid:
     return all_named(run, (json_grid if file.format == "json" else csv_grid)(run, text, request), request)
 
 
-def _locally(run: Run, read: Callable[[LocalRun], Source], parses: bool = False) -> Source:
+def _locally(
+    run: Run,
+    read: Callable[[LocalRun], Grid],
+    convert: Callable[[Run, Grid, Request], Table],
+    request: Request,
+    given: object = None,
+) -> Source:
     """Files and frames are read in this process, and sent on if the engine lives elsewhere.
 
     Text is also parsed away from a transaction of the caller's, which a malformed file would abort.
     """
-    if run.local and not (parses and run.local.in_callers_transaction):
-        return read(run.local)
-    with embedded(like=run) as local:
-        source = read(local)
-        table = run.load(local.stream(query(step("engine/all", table=source.table))))
-    return replace(source, table=table, columns=run.columns(table))
+    is_here = run.local and not (convert is from_text and run.local.in_callers_transaction)
+    with nullcontext(run.local) if is_here and run.local else embedded(like=run) as local:
+        grid = read(local)
+        renamed = _twins(grid, request)
+        table = convert(local, grid, request.renamed(renamed))
+        columns = local.columns(table)
+        if local is not run:
+            # The engine's own reading serves if it finds the same kinds of column.
+            own = None if given is None else run.adopt(given)
+            if own is None or not _agree(columns, run.columns(own), request):
+                own = run.load(local.stream(query(step("engine/all", table=table))))
+            table, columns = own, run.columns(own)
+    categorical = frozenset(field.name for field in grid.fields if field.is_category)
+    return Source(table, columns, grid.label, (), grid.locate, categorical, renamed)
+
+
+def _agree(ours: Sequence[Column], theirs: Sequence[Column], request: Request) -> bool:
+    families = {folded(column.name): column.family for column in theirs}
+    return all(
+        families.get(folded(c.name)) == c.family
+        for c in ours
+        if request.uses(c.name) and "NULL" not in c.type
+    )
+
+
+def _twins(grid: Grid, request: Request) -> dict[str, str]:
+    """The new names of the columns that differed from another only in letter case."""
+    renamed = {field.written: field.name for field in grid.fields if field.written}
+    for written, name in renamed.items():
+        twins = [f.written or f.name for f in grid.fields if folded(f.written or f.name) == folded(written)]
+        both = f"{grid.label} has the columns {listing(twins)}"
+        for asked in (*request.expect, *request.categorical, *(request.unused or ())):
+            if folded(asked) == folded(written) and asked not in twins:
+                raise Error(f"{both}, and either could be {asked!r}; rename one")
+        if request.discovers(name) and written not in (request.unused or ()):
+            warn(f"{both}, so {written!r} is read as {name!r}")
+    return renamed
+
+
+def _with_nulls(run: Run, source: Source, request: Request) -> Source:
+    return replace(source, table=filters.with_nulls(run, source.table, source.columns, request))

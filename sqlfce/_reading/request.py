@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypedDict, cast
 
@@ -39,6 +39,7 @@ _RULES: dict[str, tuple[str, Callable[[Any], object]]] = {
     "null": ("text that stands for a missing value", lambda value: isinstance(value, str | int | float)),
     "date_format": ("a pattern such as '%d/%m/%Y %H:%M'", lambda value: re.fullmatch(_DATE_FORMAT, value)),
     "sheet": ("a name, or a position from 1", lambda v: isinstance(v, str) or (type(v) is int and v >= 1)),
+    "where": ('a SQL condition, such as "year > 2020"', lambda value: str.strip(value)),
 }
 
 
@@ -68,6 +69,7 @@ class Request:
     unused: tuple[str, ...] | None
     passed: Sequence[str] | None = None
     ignored: Sequence[str] = ()
+    filtered: frozenset[str] = frozenset()  # the folded words of --where, among them its columns
 
     @cached_property
     def _expected(self) -> dict[str, ValueType]:
@@ -85,6 +87,19 @@ class Request:
         """Whether a column is an attribute whose cells decide its kind."""
         return self.unused is not None and folded(name) not in self.names
 
+    def is_categorical(self, name: str) -> bool:
+        return folded(name) in map(folded, self.categorical)
+
     def uses(self, name: str) -> bool:
         """Whether the verb computes with a column, rather than passing it through."""
-        return self.discovers(name) or folded(name) in (*self._expected, *map(folded, self.categorical))
+        named = self.expected(name) or self.is_categorical(name) or folded(name) in self.filtered
+        return bool(named) or self.discovers(name)
+
+    def renamed(self, names: Mapping[str, str]) -> "Request":
+        def new(old: Iterable[str]) -> tuple[str, ...]:
+            return tuple(names.get(name, name) for name in old)
+
+        expect = dict(zip(new(self.expect), self.expect.values(), strict=True))
+        return replace(
+            self, expect=expect, categorical=new(self.categorical), unused=self.unused and new(self.unused)
+        )

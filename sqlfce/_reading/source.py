@@ -1,13 +1,14 @@
 """The user's data, opened in the engine."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from sqlfce._engines import Column
 from sqlfce._errors import Error, suggestion
+from sqlfce._lake.locations import Location
 from sqlfce._sql import Table
 
 # What a column's cells mean to a model, however they are stored.
@@ -19,11 +20,14 @@ class Source:
     table: Table  # gives the same rows in the same order at every reading
     columns: Sequence[Column]
     label: str  # for messages
-    files: Sequence[Path] = ()
+    files: Sequence[Path | Location] = ()
     locate: Callable[[int], str] = "row {:,}".format  # a row's place, in the user's terms
+    categorical: frozenset[str] = frozenset()  # the columns that the data itself declares as categories
+    renamed: Mapping[str, str] = field(default_factory=dict)  # see `distinct_names`
 
     def find(self, name: str) -> Column | None:
         """By exact name, else ignoring case and outer spaces, else cut to the 63 bytes of a short name."""
+        name = self.renamed.get(name, name)
         if exact := next((column for column in self.columns if column.name == name), None):
             return exact
         cut = name.encode(errors="replace")[:63].decode(errors="ignore")
@@ -43,11 +47,19 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip().casefold())
 
 
-def refuse_duplicates(names: Iterable[str], place: str) -> None:
-    """Engines match names whatever their letter case, and would rename the second of a pair."""
-    seen: dict[str, tuple[int, str]] = {}
-    for position, name in enumerate(names, 1):
-        first, spelling = seen.setdefault(folded(name), (position, name))
-        if first != position:
-            both = repr(name) if spelling == name else f"{spelling!r} and {name!r}"
-            raise Error(f"{place}: columns {first} and {position} have the same name, {both}; rename one")
+def distinct_names(names: Sequence[str], place: str) -> list[str]:
+    """Engines match names whatever their letter case, so B beside b becomes B_2, in whichever order."""
+    twins: dict[str, dict[str, int]] = {}
+    for index, name in enumerate(names):
+        if (first := twins.setdefault(folded(name), {}).setdefault(name.strip(), index)) != index:
+            raise Error(
+                f"{place}: columns {first + 1} and {index + 1} have the same name, {name!r}; rename one"
+            )
+    distinct = list(names)
+    for spellings in twins.values():
+        for number, spelling in enumerate(sorted(spellings, reverse=True)[1:], 2):
+            name = f"{spelling}_{number}"
+            while folded(name) in twins:
+                name += "_"
+            distinct[spellings[spelling]] = name
+    return distinct

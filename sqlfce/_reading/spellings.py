@@ -30,6 +30,7 @@ class Spellings(NamedTuple):
     grid: Grid
     date_format: str | None
     limit: int  # if not 0, only so many rows are looked at
+    amounts: Collection[Field] = ()  # whose cells are looked at without their unit
 
     def tallies(self, fields: Sequence[Field], thorough: bool = False) -> dict[Field, Tally]:
         # Over many rows, a second reading would cost more than planning for every form at once.
@@ -46,7 +47,6 @@ class Spellings(NamedTuple):
         return f"{self.grid.label}, {self.grid.locate(row)}: {cell!r} in column {field.name!r}", distinct
 
     def _rows(self, fields: Sequence[Field], last: Step, thorough: bool = True) -> list[tuple[Any, ...]]:
-        cells, numbered = [field.cell for field in fields], last.name == "first_of_form"
-        rows = step("read/filled_cells", grid=self.grid, cells=cells, limit=self.limit, numbered=numbered)
+        rows = step("read/filled_cells", of=self, fields=fields, numbered=last.name == "first_of_form")
         forms = step("read/forms", date_format=self.date_format, thorough=thorough)
         return self.run.rows(query(rows, forms, last))

@@ -5,6 +5,7 @@ import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 import pyarrow
@@ -46,16 +47,43 @@ def sheet_grid(run: LocalRun, file: File, request: Request) -> Grid:
     above, columns = header.record.line - bool(request.options.get("no_header")), {}
     for index, field in enumerate(fields):
         values = compute.if_else(stored[index].is_valid(), numbers[index], None).slice(above)
-        columns[field.cell.text], columns[f"number{index + 1}"] = texts[index].slice(above), values
+        cells = texts[index].slice(above)
+        if request.expected(field.name) not in ("text", "timestamp"):
+            cells = _with_times(cells, functools.partial(load, sheet, skip_rows=above, use_columns=[index]))
+        columns[field.cell.text], columns[f"number{index + 1}"] = cells, values
         if compute.any(compute.not_equal(values, compute.floor(values))).as_py():
             fields[index] = replace(field, stored=frozenset({"fraction"}))
-    cells = step("read/sheet", table=run.register(pyarrow.table(columns)), fields=fields)
-    table = run.save(query(cells, step("read/filled_rows", table=Ref("sheet"), fields=fields, header=None)))
+    text = step("read/sheet", table=run.register(pyarrow.table(columns)), fields=fields)
+    table = run.save(query(text, step("read/filled_rows", table=Ref("sheet"), fields=fields, header=None)))
 
     def locate(row: int) -> str:
         return f"row {next(itertools.islice(_records(texts, above), row - 1, None)).line}"
 
     return Grid(table, fields, [file], label, locate, texts.num_rows)
+
+
+def _with_times(cells: Any, load: functools.partial[Any]) -> Any:
+    """A time or duration is stored in days, and comes as text as that moment after the workbook's first day.
+
+    That is 31 December 1899 or 1 January 1904. Only its cell's format tells 35:00 from a date in those years.
+    """
+    early = compute.match_substring_regex(cells, r"^(1899-(0|1[01]|12-[012]|12-30)|190\d-)[\d-]* \d\d:")
+    if not compute.any(early).as_py():
+        return cells
+    spans = load(dtypes="duration").to_arrow()[0]
+    row = compute.index(early, True).as_py()
+    within_a_day = all(span is None or span.days == 0 for span in spans.to_pylist())
+    if not within_a_day:
+        cell = load(skip_rows=load.keywords["skip_rows"] + row, n_rows=1)
+        if cell.selected_columns[0].dtype != "duration":
+            return cells
+    pairs = zip(cells.to_pylist(), spans.to_pylist(), strict=True)
+    return pyarrow.array([text if span is None else _elapsed(span) for text, span in pairs], pyarrow.string())
+
+
+def _elapsed(span: timedelta) -> str:
+    hours, rest = divmod(abs(span), timedelta(hours=1))
+    return f"{'-' * (span.days < 0)}{hours:02}{str(rest)[1:].removesuffix('000')}"
 
 
 def _texts(sheet: Any) -> Any:

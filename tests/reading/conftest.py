@@ -5,7 +5,7 @@ import pytest
 import sqlfce
 from sqlfce._engines import open_connection
 from sqlfce._reading import open_source
-from sqlfce._sql import query, step
+from sqlfce._sql import Name, query, step
 
 
 @dataclass
@@ -38,7 +38,8 @@ def read(shared_engine, tmp_path, monkeypatch):
         unused = None if expect and not categorical else unused
         with engine.run() as run:
             source = open_source(run, data, options, expect=expect, categorical=categorical, unused=unused)
-            rows = run.rows(query(step("engine/all", table=source.table)))
+            names = [Name(column.name) for column in source.columns]
+            rows = run.rows(query(step("engine/all", table=source.table, columns=names)))
             return Opened({column.name: column.type for column in source.columns}, rows)
 
     return read

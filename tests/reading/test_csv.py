@@ -159,7 +159,7 @@ def test_a_filled_column_with_no_name_is_named_by_position(read):
     assert list(read(b",a,\n0,x,u\n1,y,v\n", categorical=("a",)).types) == ["column1", "a", "column3"]
 
 
-@pytest.mark.parametrize("header", ["a,b,a", "a,b,A", "a,b, a "])
+@pytest.mark.parametrize("header", ["a,b,a", "a,b, a "])
 def test_duplicate_names(refusal, header):
     assert "line 1: columns 1 and 3 have the same name" in refusal(f"{header}\n1,2,3\n".encode())
 

@@ -80,7 +80,7 @@ def test_choice_of_sheet(read, refusal):
 
 
 def test_sheet_options_and_faults(read, refusal):
-    content = workbook(only=[["a", "A"], ["b", "c"], [1, 2]])
+    content = workbook(only=[["a", "a"], ["b", "c"], [1, 2]])
     assert "row 1: columns 1 and 2 have the same name" in refusal(content, name="d.xlsx")
     assert read(content, name="d.xlsx", skip=1).types == {"b": "BIGINT", "c": "BIGINT"}
     assert read(content, name="d.xlsx", skip=2, no_header=True).rows == [(1, 2)]
@@ -147,7 +147,7 @@ def test_scoring_no_records(read):
         (b'{"x": 1}\n\n[1]\n', "record 2 is no object"),
         (b'{"x": 1}\nnull\n', "record 2 is no object"),
         (b'{"x": 1, "x": 2}\n', "record 1 is no object of at most 16 MB with each key once"),
-        (b'{"x": 1}\n{"X": 2}\n', "the same name"),
+        (b'{"x": 1}\n{" x": 2}\n', "the same name"),
         (b'{"x": 1}\n\n{"x": "oops"}\n', "record 2: 'oops' in column 'x'"),
         (b'[{"x": 1}, {"x": "oops"}]', "record 2: 'oops' in column 'x'"),
         (b'{"x": {"0": 1, "1": 2}}', "only nested values"),

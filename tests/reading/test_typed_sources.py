@@ -74,7 +74,6 @@ def test_pandas_objects_are_judged_on_every_value(read):
 
 
 def test_frames_that_cannot_be_read(read, refusal):
-    assert "the same name" in refusal(pyarrow.table({"a": [1], "A": [2]}))
     assert "the same name" in refusal(pandas.DataFrame([[1, 2]], columns=["a", "a"]))
     assert "no columns" in refusal(pandas.DataFrame())
     for data in (None, [1], {"a": [1]}, pandas.Series([1]), polars.Series([1])):
@@ -192,7 +191,7 @@ def test_parquet_on_standard_input(read, write, tmp_path, monkeypatch):
         (["1.5"], [2], [1.5, 2]),
         (["007"], [2], ["007", "2"]),
         (["007"], pyarrow.nulls(1), ["007", None]),
-        (["7"], pyarrow.nulls(1), ["7", None]),
+        (["7"], pyarrow.nulls(1), [7, None]),
         (["TRUE"], [False], [True, False]),
         ([date(2024, 1, 1)], ["2024-01-02"], [date(2024, 1, 1), date(2024, 1, 2)]),
     ],
@@ -254,7 +253,7 @@ def test_parquet_faults(refusal, write, tmp_path):
     (tmp_path / "2.parquet").write_bytes((tmp_path / "1.parquet").read_bytes()[:-20])
     assert refusal("2.parquet").startswith("'2.parquet' is cut off")
     assert refusal("*.parquet").startswith("'2.parquet' is cut off")
-    write("2.parquet", {"a": [1], "A": [2]})
+    write("2.parquet", pyarrow.table([[1], [2]], names=["a", "a"]))
     assert "the same name" in refusal("2.parquet")
     (tmp_path / "3.csv").write_text("x\n1\n")
     assert "different formats" in refusal("*")

@@ -1,6 +1,7 @@
 """DuckDB's exceptions, in words that name the fix."""
 
 import re
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -30,6 +31,12 @@ def explained(error: duckdb.Error, database: str) -> BaseException:
     message = " ".join(str(error).split("\n\n")[0].split())
     if isinstance(error, duckdb.InterruptException):
         return KeyboardInterrupt()
+    # DuckDB calls it a lack of memory when there is no room to spill to.
+    if re.search(r"max_temp_directory_size|duckdb_temp_\w+.*(No space left|quota|too large)", message):
+        return Error(
+            f"no room for temporary files in {tempfile.gettempdir()!r}; free space there, set TMPDIR to "
+            f"another folder, or raise --memory-limit ({message})"
+        )
     if isinstance(error, duckdb.OutOfMemoryException):
         return Error(f"out of memory; raise --memory-limit or lower --threads ({message})")
     if "Could not set lock" in message:

@@ -1,0 +1,47 @@
+"""--null and --where, which apply to every source on every engine."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlfce._engines import Column, Run
+from sqlfce._errors import Error
+from sqlfce._reading.database import sql_tokens
+from sqlfce._reading.request import Request
+from sqlfce._reading.source import Source, folded
+from sqlfce._sql import Sql, Table, query, step
+
+_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE)
+
+
+def with_nulls(run: Run, table: Table, columns: Sequence[Column], request: Request) -> Table:
+    if not (words := request.options["null"]):
+        return table
+    numbers = [float(word) for word in words if _NUMBER.fullmatch(word)]
+    return run.view(query(step("read/nulls", table=table, columns=columns, words=words, numbers=numbers)))
+
+
+def condition(run: Run, text: str) -> tuple[Sql, frozenset[str]]:
+    """The text of --where without a closing comment, and the folded words in it."""
+    start = "SELECT "
+    tokens = sql_tokens(run, start + text, "--where", "condition")[1:]
+    words = frozenset(folded(token.text) for token in tokens if "STRING" not in token.token_type.name)
+    return Sql((start + text)[len(start) : tokens[-1].end + 1] if tokens else "TRUE"), words
+
+
+def where(run: Run, source: Source, test: Sql, request: Request) -> Source:
+    """The rows are copied, since a condition may hold for other rows when it is tested again."""
+    floats = [
+        c for c in source.columns if c.family in ("double", "float") and folded(c.name) in request.filtered
+    ]
+    kept = step("read/kept", table=source.table, columns=source.columns, floats=floats, condition=test)
+    pending = [True]
+    run.explain_failures(lambda message: _refusal(message) if pending else None)
+    table = run.save(query(kept))
+    pending.clear()
+    return replace(source, table=table, label=f"{source.label} under --where", locate="kept row {:,}".format)
+
+
+def _refusal(message: str) -> Error:
+    cause = " ".join(message.split("\n\n")[0].split())
+    return Error(f"cannot apply --where ({cause}); put text in 'single quotes', and check the columns' names")
