@@ -102,7 +102,11 @@ class _InPlace(Publisher):
         refilling = block(
             "storage/postgres/refill", header=spelt(header), sources=sources | {spelt(header): spelt(rows)}
         )
-        run.publish([], {**change.create, **copies}, [*statements, inheriting, refilling])
+        statements += [inheriting, refilling]
+        if change.erases:
+            # The planner's statistics quote values.
+            statements.append(run.sql("postgres/analyze", table=list(old.values())))
+        run.publish([], {**change.create, **copies}, statements)
         if change.erases:
             self.tidy(model)
         else:

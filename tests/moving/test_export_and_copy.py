@@ -35,7 +35,7 @@ def test_a_file_is_overwritten_only_on_request_and_never_the_database(tmp_path):
         assert out.read_text() == "mine"
         with pytest.raises(sqlfce.Error, match="another file"):
             model.export(out=tmp_path / "models.duckdb", replace=True)
-        with pytest.raises(sqlfce.Error, match="duckdb, postgres, spark"):
+        with pytest.raises(sqlfce.Error, match="dialect= cannot be 'oracle'"):
             model.export(dialect="oracle")
         model.export(out=out, replace=True)
         assert out.read_text().endswith("COMMIT;\n")

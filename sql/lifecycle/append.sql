@@ -1,0 +1,2 @@
+INSERT INTO {{ table }} ({{ columns }})
+{{ select }}

@@ -1,0 +1,161 @@
+"""Adds labelled rows to a model, as if they had come last in its training data."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.cells import Cell, cells_step, plane_steps
+from sqlfce._encoding.planes import Layout
+from sqlfce._encoding.profile import Rows, profile, with_categories
+from sqlfce._encoding.target import MOST_CLASSES, Class, Target, find_classes
+from sqlfce._engines import Run
+from sqlfce._errors import Error, warn
+from sqlfce._lifecycle.columns import column_of, spelt
+from sqlfce._lifecycle.revising import check_method, classes_table, completed
+from sqlfce._methods.fitted import Fitted, pattern_steps
+from sqlfce._methods.revision import Revision
+from sqlfce._reading import ReadOptions
+from sqlfce._scoring.batches import open_input
+from sqlfce._sql import Ref, Table, query, step
+
+
+def with_rows(run: Run, model: str, fitted: Fitted, data: object, reading: ReadOptions) -> Fitted:
+    fix = "train it on the old and the new rows with retrain"
+    check_method(fitted, f"model {model!r}", fix)
+    if "total_weight" in fitted.parameters:
+        raise Error(f"the rows of model {model!r} have weights, which are scaled together; {fix}")
+    old = fitted.tables
+    ((last_row, last_pattern),) = run.rows(query(step("lifecycle/add/last_numbers"), **old))
+    offset = max(last_row, fitted.row_count + fitted.skipped_rows)
+    cells, class_cell, label = _read(run, fitted, data, reading, offset)
+    seen, seen_classes, skipped = find_classes(run, cells, class_cell, (), label, is_grouped=False)
+    target, classes = _merged_classes(run, fitted, seen, seen_classes)
+    ids = {c.text: c.id for c in target.classes}
+    class_ids = {c.id: ids[c.text] for c in fitted.target.classes}
+    labelling = step("profile/labelled", is_text=target.value_type == "text")
+    training = run.view(query(labelling, cells=cells, classes=classes))
+    if fitted.id_column is not None:
+        ((known,),) = run.rows(query(step("lifecycle/add/known_ids"), training=training, **old))
+        if known:
+            warn(
+                f"{known:,} of the rows have an id that model {model!r} has already, and both now count; "
+                "to correct a row, forget it first"
+            )
+
+    run.progress("Adding", 0, 0)
+    found = profile(run, Rows(training), fitted.attributes)
+    codes = run.save(query(step("lifecycle/add/merged_categories"), seen=found.categories, **old))
+    merged = [_merged(*pair) for pair in zip(fitted.attributes, found.attributes, strict=True)]
+    layout = Layout(with_categories(run, codes, merged))
+    encoded = run.save(
+        query(*plane_steps(layout, ("row_number", "class_id")), cells=training, categories=codes)
+    )
+    old_planes = {plane.name for plane in fitted.layout.planes}
+    merging = step("lifecycle/add/merged_rows", layout=layout, old_planes=old_planes, class_ids=class_ids)
+    unpacking = step("encode/unpacked", layout=layout, table=Ref("merged_rows"))
+    patterns = run.save(query(merging, unpacking, encoded=encoded, **old))
+    new_counts = query(
+        *pattern_steps(layout), step("model/counts", layout=layout, weighted=False), encoded=encoded
+    )
+    listing = step("model/members", layout=layout, has_id=fitted.id_column is not None, weighted=False)
+    new_members = query(listing, training=training, encoded=encoded, patterns=patterns)
+    tables = {
+        "classes": classes,
+        "patterns": patterns,
+        "counts": run.save(
+            query(step("lifecycle/add/merged_counts", class_ids=class_ids), new_counts=new_counts, **old)
+        ),
+        "members": run.save(query(step("lifecycle/add/merged_members"), new_members=new_members, **old)),
+    }
+    grown = replace(
+        fitted,
+        layout=layout,
+        target=target,
+        row_count=fitted.row_count + found.row_count,
+        skipped_rows=fitted.skipped_rows + skipped,
+        pattern_count=run.count(patterns),
+    )
+    return completed(run, grown, tables, Revision(fitted, codes, class_ids, last_pattern))
+
+
+def _read(
+    run: Run, fitted: Fitted, data: object, reading: ReadOptions, offset: int
+) -> tuple[Table, Cell, str]:
+    """A copy of the rows as cells, the cell of their class, and the data's name for messages."""
+    name, stored = fitted.id_column, column_of(run, fitted.tables["members"], "training_row")
+    is_text = name is not None and stored.family == "text"
+    given = open_input(run, fitted, data, reading, True, also={name: "text"} if name and is_text else None)
+    assert given.class_cell
+    carried = {"label": given.class_cell.column}
+    if name is not None:
+        key = carried["training_row"] = given.source.column(name, "the model's --id")
+        if stored.family == "integer" and key.family in ("double", "float", "decimal"):
+            rounding = step("lifecycle/rounded", column=key, type=spelt(stored))
+            for (value,) in run.rows(query(rounding, given=given.numbered)):
+                raise Error(
+                    f"the model's ids are whole numbers, but {given.source.label} has {value}; use retrain"
+                )
+    renumbering = step(
+        "lifecycle/add/renumbered",
+        offset=offset,
+        attributes=fitted.attributes,
+        id_type=name and spelt(stored),
+    )
+    values = cells_step([given.class_cell, *given.cells], carried)
+    return run.save(query(values, renumbering, source=given.numbered)), given.class_cell, given.source.label
+
+
+def _merged(old: Attribute, new: Attribute) -> Attribute:
+    ends = [end for a in (old, new) for end in (a.minimum, a.maximum) if end is not None]
+    missing = old.missing_rows + new.missing_rows
+    return replace(
+        old, missing_rows=missing, minimum=min(ends, default=None), maximum=max(ends, default=None)
+    )
+
+
+def _merged_classes(run: Run, fitted: Fitted, seen: Target, seen_classes: Table) -> tuple[Target, Table]:
+    target = fitted.target
+    known = {c.text for c in target.classes}
+    new = [c for c in seen.classes if c.text not in known]
+    if len(known) + len(new) > MOST_CLASSES:
+        raise Error(f"column {target.name!r} would have more than {MOST_CLASSES:,} classes; check its values")
+    if new and "calibration" in fitted.parameters:
+        raise Error(
+            f"the model is calibrated, and cannot be for the new class {new[0].text!r}; use train with --replace"
+        )
+    for c in new:
+        if (
+            target.family in ("integer", "boolean")
+            and not c.text.lstrip("-").isdecimal()
+            and c.text not in ("true", "false")
+        ):
+            raise Error(
+                f"the model's classes are of type {target.family}, which {c.text!r} is not; use retrain"
+            )
+    more = {c.text: c.row_count for c in seen.classes if c.text in known}
+    listed = len(fitted.facts.get("options", {}).get("class_order", ()))
+    classes = [
+        replace(c, id=place, row_count=c.row_count + more.get(c.text, 0))
+        for place, c in enumerate(_in_order(target, new, listed), 1)
+    ]
+    labels = step(
+        "lifecycle/add/merged_labels",
+        is_text=target.value_type == "text",
+        type=spelt(column_of(run, fitted.tables["classes"], "label")),
+        new_ids=[c.id for c in new],
+    )
+    table = classes_table(run, classes, query(labels, seen=seen_classes, classes=fitted.tables["classes"]))
+    return replace(target, classes=classes), table
+
+
+def _in_order(target: Target, new: Sequence[Class], listed: int) -> list[Class]:
+    """Those of --class-order stay first, and the rest ascend. An older model's options are not stored."""
+
+    def value(c: Class) -> tuple[float, str]:
+        return (int(c.text), "") if target.family == "integer" else (c.number or 0, c.text)
+
+    old = list(target.classes)
+    first = next(
+        n for n in range(min(listed, len(old)), len(old) + 1) if old[n:] == sorted(old[n:], key=value)
+    )
+    return [*old[:first], *sorted([*old[first:], *new], key=value)]

@@ -1,0 +1,164 @@
+"""Removes training rows from every kept version, with the categories and classes that only they had."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlfce._encoding.cells import natural_type
+from sqlfce._encoding.planes import Layout
+from sqlfce._encoding.profile import with_categories
+from sqlfce._engines import Column, Run
+from sqlfce._errors import Error, listing, warn
+from sqlfce._lifecycle.columns import column_of
+from sqlfce._lifecycle.revising import check_method, classes_table, completed
+from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.revision import Revision
+from sqlfce._reading import ReadOptions, open_source
+from sqlfce._results import Result, Section
+from sqlfce._sql import Name, Table, query, step
+from sqlfce._storage import catalog, loading, writing
+from sqlfce._storage.publishing import publisher
+
+
+@dataclass(frozen=True)
+class Forgotten(Result):
+    """What `forget` removed."""
+
+    model: str
+    rows: int  # from the current version
+    versions: list[dict[str, int]]  # each kept `version`, with the rows `forgotten` and the `rows` left
+    not_found: list[str]  # the ids that no version had
+
+    def _table(self) -> Section:
+        rows = [tuple(version.values()) for version in self.versions]
+        return Section(f"Model {self.model}", ("version", "forgotten", "rows"), rows)
+
+    def _sections(self) -> list[Section]:
+        return [self._table()]
+
+
+def forget(run: Run, model: str, ids: Sequence[str] | None, data: object, reading: ReadOptions) -> Forgotten:
+    """The ids are given, or else are read from `data`."""
+    run.check_writable()
+    publisher(run).lock(catalog.part_table(run, model, catalog.HEADER))
+    header = catalog.read_header(run, model, catalog.names_in_schema(run))
+    kept = {number: loading.opened(run, model, header, number) for number in catalog.versions(header)}
+    current = kept[catalog.version_of(header)]
+    for fitted in kept.values():
+        what = f"version {fitted.version} of model {model!r}"
+        fix = "retrain on data without those rows, with --keep-versions 1"
+        check_method(fitted, what, fix)
+        if fitted.id_column is None or fitted.id_column != current.id_column:
+            column = current.id_column or "COL"
+            raise Error(
+                f"{what} was not trained with --id {column}, so it cannot tell which rows are meant; {fix}"
+            )
+    asked = sorted(set(_read_ids(run, str(current.id_column), data, reading) if ids is None else ids))
+    found: set[int] = set()
+    changed = {}
+    for done, fitted in enumerate(kept.values()):
+        run.progress("Forgetting", done, len(kept))
+        matched = _matched(run, fitted, asked)
+        if places := {
+            place for place, _ in run.rows(query(step("lifecycle/forget/match_counts"), matched=matched))
+        }:
+            changed[fitted.version] = _without(run, model, fitted, matched)
+        found |= places
+    if changed:
+        writing.rewrite(run, model, header, list(changed.values()))
+    else:
+        run.end_dry_run()
+        publisher(run).tidy(model)
+    if absent := [text for place, text in enumerate(asked) if place not in found]:
+        warn(f"no kept version of model {model!r} has a row with the id {listing(absent)}")
+    left = {number: changed.get(number, fitted).row_count for number, fitted in kept.items()}
+    versions = [
+        {"version": n, "forgotten": kept[n].row_count - rows, "rows": rows} for n, rows in left.items()
+    ]
+    return Forgotten(model, current.row_count - left[current.version], versions, absent)
+
+
+def _read_ids(run: Run, name: str, data: object, reading: ReadOptions) -> list[str]:
+    source = open_source(run, data, reading, expect={name: "text"})
+    asking = step("lifecycle/forget/asked", column=source.column(name, "the model's --id"))
+    return [text for (text,) in run.rows(query(asking, source=source.table)) if text is not None]
+
+
+def _matched(run: Run, fitted: Fitted, ids: Sequence[str]) -> Table:
+    members = fitted.tables["members"]
+    column = column_of(run, members, "training_row")
+    # Long whole numbers go by their digits, since two of them can be one DOUBLE.
+    value_type = "text" if column.family == "integer" else natural_type(column)
+    if column.family == "integer":
+        ids = [re.sub(r"^\+?(-?)0*(\d+)(\.0*)?$", r"\1\2", text.strip()) for text in ids]
+    elif column.type.upper() == "UUID":
+        ids = [text.lower() for text in ids]
+    given = run.constants("ids", {"place": int, "id": str}, list(enumerate(ids)))
+    matching = step(
+        "lifecycle/forget/matched", column=column, given=Column("id", "text"), value_type=value_type
+    )
+    return run.save(query(matching, members=members, ids=given))
+
+
+def _without(run: Run, model: str, fitted: Fitted, matched: Table) -> Fitted:
+    weighted = "total_weight" in fitted.parameters
+    old, about = fitted.tables, {"attributes": fitted.attributes, "weighted": weighted}
+    members = run.save(query(step("lifecycle/forget/left_members"), matched=matched, **old))
+    left = run.save(query(step("lifecycle/forget/left_patterns", **about), left_members=members, **old))
+    sizing = step("lifecycle/forget/class_sizes", copies=Name("row_weight" if weighted else "row_count"))
+    sizes = {class_id: size for class_id, *size in run.rows(query(sizing, left_patterns=left))}
+    if not sizes:
+        raise Error(
+            f"version {fitted.version} of model {model!r} would have no rows left; drop the model instead"
+        )
+    class_ids = {old_id: place for place, old_id in enumerate(sorted(sizes), 1)}
+    classes = [
+        replace(c, id=class_ids[c.id], row_count=sizes[c.id][1])
+        for c in fitted.target.classes
+        if c.id in sizes
+    ]
+
+    counts = run.save(query(step("model/counts", layout=fitted.layout, weighted=False), patterns=left))
+    codes = run.save(
+        query(step("lifecycle/forget/left_categories"), counts=counts, categories=old["categories"])
+    )
+    measuring = query(step("lifecycle/forget/attribute_extents"), counts=counts, left_categories=codes)
+    extents = {attribute_id: extent for attribute_id, *extent in run.rows(measuring)}
+    attributes = []
+    for a in fitted.attributes:
+        missing, filled, low, high = extents[a.id]
+        # Bins do not tell what the range of the other rows was.
+        low, high = (a.minimum, a.maximum) if a.is_numeric and filled else (low, high)
+        attributes.append(replace(a, missing_rows=missing, minimum=low, maximum=high))
+    layout = Layout(with_categories(run, codes, attributes))
+    pairs = zip(layout.attributes, fitted.attributes, strict=True)
+    changed = [a.id for a, before in pairs if a.category_count != before.category_count]
+    recoding = step("lifecycle/forget/recoded", changed=changed, class_ids=class_ids, **about)
+    packing = step("lifecycle/forget/repacked", layout=layout, weighted=weighted)
+    patterns = run.save(query(recoding, packing, left_patterns=left, left_categories=codes))
+    tables = {
+        "classes": classes_table(run, classes, old["classes"]),
+        "patterns": patterns,
+        "counts": run.save(query(step("model/counts", layout=layout, weighted=weighted), patterns=patterns)),
+        "members": members,
+    }
+    pattern_count, row_count, weight = map(sum, zip(*sizes.values(), strict=True))
+    target = replace(fitted.target, classes=classes)
+    smaller = replace(fitted, layout=layout, target=target, row_count=row_count, pattern_count=pattern_count)
+    if weighted:
+        smaller = smaller.adding(parameters={"total_weight": weight})
+    smaller = _for_its_classes(smaller, list(class_ids))
+    return completed(run, smaller, tables, Revision(fitted, codes, class_ids))
+
+
+def _for_its_classes(fitted: Fitted, old_ids: Sequence[int]) -> Fitted:
+    """Without the calibration and the thresholds of a class that has no rows left."""
+    parameters, left = dict(fitted.parameters), (None, *(c.text for c in fitted.target.classes))
+    if "calibration" in parameters:
+        parameters["calibration"] = [parameters["calibration"][old_id - 1] for old_id in old_ids]
+    gone = [column for column, rule in parameters.get("thresholds", {}).items() if rule["class"] not in left]
+    if gone:
+        parameters["thresholds"] = {c: rule for c, rule in parameters["thresholds"].items() if c not in gone}
+    return replace(
+        fitted, parameters=parameters, settings={k: v for k, v in fitted.settings.items() if k not in gone}
+    )

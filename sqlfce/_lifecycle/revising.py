@@ -1,0 +1,39 @@
+"""What adding and forgetting rows share. Bins and whatever was learned stay fixed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from sqlfce._encoding.target import Class
+from sqlfce._engines import Run, constants
+from sqlfce._errors import Error
+from sqlfce._methods import method_named
+from sqlfce._methods.fitted import ATTRIBUTE_COLUMNS, Fitted, attribute_rows
+from sqlfce._methods.revision import Revision
+from sqlfce._sql import Name, Query, Table, query, step
+
+_CLASS_COLUMNS = {"class_id": int, "label_text": str, "number_value": float, "row_count": int}
+_CATEGORY_COLUMNS = [Name(name) for name in ("attribute_id", "code", "text_value", "number_value")]
+# What was measured of the rows as they were, and may quote them.
+_OUTDATED_FACTS = ("held_out", "warnings")
+
+
+def check_method(fitted: Fitted, what: str, fix: str) -> None:
+    if not method_named(fitted.method).takes_revisions:
+        raise Error(f"{what} uses {fitted.method}, which learns from all its rows together; {fix}")
+
+
+def classes_table(run: Run, classes: Sequence[Class], labels: Table | Query) -> Table:
+    rows = [(c.id, c.text, c.number, c.row_count) for c in classes]
+    ordered = constants(run.dialect, "ordered", _CLASS_COLUMNS, rows)
+    return run.save(query(ordered, step("lifecycle/ordered_classes"), labels=labels))
+
+
+def completed(run: Run, fitted: Fitted, tables: Mapping[str, Table], revision: Revision) -> Fitted:
+    """`fitted` has the new metadata, and `tables` the new classes, patterns, counts and members."""
+    made = {
+        "attributes": run.constants("attributes", ATTRIBUTE_COLUMNS, attribute_rows(fitted.attributes)),
+        "categories": run.save(query(step("engine/all", table=revision.codes, columns=_CATEGORY_COLUMNS))),
+    }
+    facts = {name: fact for name, fact in fitted.facts.items() if name not in _OUTDATED_FACTS}
+    shared = replace(fitted, facts=facts).adding({**tables, **made})
+    return method_named(fitted.method).revised(run, shared, revision)

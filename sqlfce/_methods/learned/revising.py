@@ -1,0 +1,68 @@
+"""The learned tables, after rows have been added or forgotten.
+
+Positions, trusts and biases stay as they were learned. Leans are counted, so they are counted again.
+"""
+
+from dataclasses import asdict
+
+from sqlfce._encoding.attributes import MISSING_CODE
+from sqlfce._engines import Run, constants
+from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.learned.code_statistics import gather_statistics
+from sqlfce._methods.learned.edges import Binning, evenly
+from sqlfce._methods.learned.index import build_index
+from sqlfce._methods.learned.readable import readable_positions
+from sqlfce._methods.learned.rounding import Extent, Rounded
+from sqlfce._methods.revision import Revision
+from sqlfce._sql import Name, Table, query, step
+
+_ANY_NEW_CATEGORY = -1
+
+
+def revised(run: Run, fitted: Fitted, revision: Revision) -> Fitted:
+    positions = _positions(run, fitted, revision)
+    extents = sorted(run.rows(query(step("learned/fit/extents"), positions=positions)))
+    # Leans go by the order of the bins, not by their places.
+    binnings = {
+        a.id: Binning(a.edges, tuple(evenly(len(a.edges) + 1))) for a in fitted.attributes if a.is_numeric
+    }
+    odds = gather_statistics(run, fitted, binnings).odds
+    # A copy, since a view will read it once the stored table is gone.
+    weights = run.save(query(step("engine/all", table=fitted.tables["weights"])))
+    rounded = Rounded(
+        fitted.parameters["decay"],
+        positions,
+        {j: Extent(*extent) for j, *extent in extents},
+        run.save(query(step("learned/fit/leans"), odds=odds, trusts=weights)),
+        _biases(run, fitted, revision),
+    )
+    run.progress("Indexing", 0, 0)
+    metric, index = build_index(run, rounded, fitted.tables["patterns"])
+    readable = readable_positions(run, fitted, rounded, weights)
+    tables = {**index, **readable, "leans": rounded.leans, "biases": rounded.biases}
+    return fitted.adding(tables, metric.settings, parameters=asdict(metric))
+
+
+def _positions(run: Run, fitted: Fitted, revision: Revision) -> Table:
+    special: list[tuple[int, int, int]] = []
+    for a, old in zip(fitted.attributes, revision.before.attributes, strict=True):
+        if a.is_numeric:
+            special += [(a.id, code, code) for code in range(len(a.edges) + 2)]
+            continue
+        special += [(a.id, MISSING_CODE, MISSING_CODE), (a.id, _ANY_NEW_CATEGORY, old.unseen_code)]
+        if a.unseen_code != MISSING_CODE:
+            special.append((a.id, a.unseen_code, old.unseen_code))
+    listed = constants(
+        run.dialect, "special_codes", dict.fromkeys(("attribute_id", "code", "old_code"), int), special
+    )
+    carrying = step("learned/revise/carried_positions")
+    return run.save(query(listed, carrying, codes=revision.codes, **fitted.tables))
+
+
+def _biases(run: Run, fitted: Fitted, revision: Revision) -> Table:
+    """A new class gets the mean of the others."""
+    columns = [Name("class_id"), Name("bias")]
+    old = dict(run.rows(query(step("engine/all", table=fitted.tables["biases"], columns=columns))))
+    known = {new_id: old[old_id] for old_id, new_id in revision.class_ids.items()}
+    rows = [(c.id, known.get(c.id, sum(old.values()) // len(old))) for c in fitted.target.classes]
+    return run.constants("biases", {"class_id": int, "bias": int}, rows)
