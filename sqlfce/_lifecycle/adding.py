@@ -121,7 +121,7 @@ def _merged_classes(run: Run, fitted: Fitted, seen: Target, seen_classes: Table)
         raise Error(f"column {target.name!r} would have more than {MOST_CLASSES:,} classes; check its values")
     if new and "calibration" in fitted.parameters:
         raise Error(
-            f"the model is calibrated, and cannot be for the new class {new[0].text!r}; use train with --replace"
+            f"the calibration has no curve for the new class {new[0].text!r}; use train with --replace"
         )
     for c in new:
         if (
