@@ -4,7 +4,7 @@
 {% set agreements %}{% call(a) listed(attributes) %}CAST(p.c{{ a.id }} = q.c{{ a.id }} AS INTEGER){% endcall %}{% endset %}
 SELECT query_id, attribute_id, class_id, max(jdcn) AS jdcn, sum(row_count) AS class_rows, sum(agrees * row_count) AS t
 FROM (
-    SELECT d.query_id, d.jdcn, p.class_id, p.row_count,
+    SELECT d.query_id, d.jdcn, p.class_id, p.{{ copies }} AS row_count,
         {{ unpivot(attributes | map(attribute="id") | list, agreements, "attribute_id", "agrees") }}
     FROM {{ ref("highest_correlated") }} AS d
     JOIN {{ ref("patterns") }} AS p ON p.pattern_id = d.pattern_id

@@ -6,7 +6,7 @@ FROM (
 {% if static_rows %}
         CAST(NULL AS INTEGER) AS jdcn, {{ static_rows }} AS support
 {% else %}
-        jdcn, sum(class_rows) OVER attribute_of_query AS support
+        jdcn, ceil(sum(class_rows) OVER attribute_of_query) AS support
 {% endif %}
     FROM {{ ref("class_counts") }}
     WINDOW attribute_of_query AS (PARTITION BY query_id, attribute_id)

@@ -1,9 +1,11 @@
 {% from "encode/_columns.sql" import each_attribute %}
 {% from "encode/_planes.sql" import partition %}
 -- patterns -> counts: the training rows of each class that have each code of each attribute.
-SELECT {{ partition(layout) }}attribute_id, code, class_id, CAST(sum(row_count) AS BIGINT) AS row_count
+SELECT {{ partition(layout) }}attribute_id, code, class_id, CAST(sum(row_count) AS BIGINT) AS row_count{% if weighted is true %}, sum(row_weight) AS row_weight{% endif %}
+
 FROM (
-    SELECT {{ partition(layout) }}class_id, row_count,
+    SELECT {{ partition(layout) }}class_id, row_count,{% if weighted is true %} row_weight,{% endif %}
+
         {{ each_attribute(layout.attributes, "c", "code") }}
     FROM {{ ref("patterns") }}
 ) AS cells

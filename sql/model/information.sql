@@ -3,10 +3,10 @@ SELECT attribute_id, sum(together / all_rows * ln(together * all_rows / with_cod
 FROM (
     SELECT
         attribute_id,
-        CAST(row_count AS {{ DOUBLE }}) AS together,
-        sum(row_count) OVER (PARTITION BY attribute_id, code) AS with_code,
-        sum(row_count) OVER (PARTITION BY attribute_id, class_id) AS in_class,
-        sum(row_count) OVER (PARTITION BY attribute_id) AS all_rows
+        CAST({{ copies }} AS {{ DOUBLE }}) AS together,
+        sum({{ copies }}) OVER (PARTITION BY attribute_id, code) AS with_code,
+        sum({{ copies }}) OVER (PARTITION BY attribute_id, class_id) AS in_class,
+        sum({{ copies }}) OVER (PARTITION BY attribute_id) AS all_rows
     FROM {{ ref("counts") }}
 ) AS margins
 GROUP BY attribute_id

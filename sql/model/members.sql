@@ -1,7 +1,8 @@
 {% from "encode/_planes.sql" import planes %}
 {% from "encode/_fingerprint.sql" import fingerprint %}
 -- training, encoded, patterns -> members: the pattern of each training row.
-SELECT named.row_number, named.training_row, patterns.pattern_id, named.fingerprint
+SELECT named.row_number, named.training_row, patterns.pattern_id, named.fingerprint{% if weighted is true %}, encoded.row_weight{% endif %}
+
 FROM {{ ref("encoded") }}
 JOIN {{ ref("patterns") }} USING (class_id, {{ planes(layout) }})
 JOIN (

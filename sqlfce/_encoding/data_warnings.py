@@ -1,20 +1,74 @@
 """Warns of what is allowed in a training set but is probably a slip."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.target import Target
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._errors import listing, warn
 
-_ROWS_TO_JUDGE_UNIQUENESS = 20
+ROWS_TO_JUDGE = 20  # in fewer, every value may differ by chance
+_FEW_CLASSES = 10
+_ROWS_OF_A_TRUE_CLASS = 5
 
 
-def warn_about(training: TrainingSet) -> None:
-    rows, target = training.row_count, training.target
+def warn_about(training: TrainingSet, makes_model: bool) -> list[str]:
+    """What the profile shows. For a model, identifiers are left to the closer look that training takes."""
+    unique = [a for a in training.attributes if a.category_count == training.row_count >= ROWS_TO_JUDGE]
+    return warned(
+        [*_of_classes(training), *_of_columns(training), *of_identifiers([] if makes_model else unique)]
+    )
+
+
+def warned(messages: Iterable[str]) -> list[str]:
+    for message in (messages := list(messages)):
+        warn(message)
+    return messages
+
+
+def of_identifiers(attributes: Sequence[Attribute], how: str = "every row") -> Iterator[str]:
+    if attributes:
+        names = listing(a.name for a in attributes)
+        yield f"different in {how}, like an identifier: {names}; pass to --id or --ignore"
+
+
+def _of_classes(training: TrainingSet) -> Iterator[str]:
+    target, classes = training.target, training.target.classes
     if training.skipped_rows:
-        warn(f"skipped {training.skipped_rows:,} rows without a class in column {target.name!r}")
-    if len(target.classes) == 1:
-        warn(f"every row has the class {target.classes[0].text!r}, so every prediction will be that")
+        yield f"skipped {training.skipped_rows:,} rows without a class in column {target.name!r}"
+    if len(classes) == 1:
+        yield f"every row has the class {classes[0].text!r}, so every prediction will be that"
+    elif _is_a_quantity(target, training.row_count):
+        yield (
+            f"column {target.name!r} has {len(classes):,} classes in {training.row_count:,} rows, like a "
+            "quantity or an identifier; group its values into classes in a query, or choose another --target"
+        )
+    small = [c for c in classes if c.row_count < _ROWS_OF_A_TRUE_CLASS]
+    is_stray = len(small) == 1 and small[0].row_count == 1 and 2 < len(classes) <= _FEW_CLASSES
+    for c in classes if target.value_type == "text" else ():
+        if c.looks_missing:
+            yield (
+                f"column {target.name!r} has the class {c.text!r} in {c.row_count:,} rows; "
+                f"if it means that the class is unknown, pass --null {c.text!r}"
+            )
+        elif (is_stray and c in small) or (c.text == target.name and c in small and len(classes) > 2):
+            yield (
+                f"column {target.name!r} has the class {c.text!r} in only {c.row_count:,} of its rows; "
+                "if that is a second header or a typing error, correct it or leave it out with --where"
+            )
+
+
+def _is_a_quantity(target: Target, rows: int) -> bool:
+    """Many classes that hardly recur, or that are numbers with fractions."""
+    has_fractions = target.value_type == "number" and any((c.number or 0) % 1 for c in target.classes)
+    single = sum(c.row_count == 1 for c in target.classes)
+    is_sparse = rows < 3 * len(target.classes) or (target.value_type != "text" and single >= _FEW_CLASSES)
+    return len(target.classes) > _FEW_CLASSES and (is_sparse or (has_fractions and single > 0))
+
+
+def _of_columns(training: TrainingSet) -> Iterator[str]:
+    rows, target = training.row_count, training.target
     empty = [a.name for a in training.attributes if a.missing_rows == rows]
     constant = [
         a.name
@@ -23,24 +77,25 @@ def warn_about(training: TrainingSet) -> None:
         and not a.missing_rows
         and (a.minimum == a.maximum if a.is_numeric else a.category_count == 1)
     ]
-    unique = [a.name for a in training.attributes if a.category_count == rows >= _ROWS_TO_JUDGE_UNIQUENESS]
     if empty:
-        warn(f"missing in every row, so of no help: {listing(empty)}; leave out with --ignore")
+        yield f"missing in every row, so of no help: {listing(empty)}; leave out with --ignore"
     if constant:
-        warn(f"the same in every row, so of no help: {listing(constant)}; leave out with --ignore")
-    if unique:
-        warn(f"different in every row, like an identifier: {listing(unique)}; pass to --id or --ignore")
+        yield f"the same in every row, so of no help: {listing(constant)}; leave out with --ignore"
     columns = {a.name: map(str, a.categories) for a in training.attributes if a.is_text}
     for name, texts in (columns | {target.name: (c.text for c in target.classes)}).items():
         if pair := _look_alikes(texts):
-            warn(f"column {name!r} has both {pair[0]!r} and {pair[1]!r}; spell them alike if they are one")
+            yield f"column {name!r} has both {pair[0]!r} and {pair[1]!r}; spell them alike if they are one"
+
+
+def plain_spelling(text: str) -> str:
+    """Without letter case, the way letters are encoded, or a closing full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
 
 
 def _look_alikes(texts: Iterable[str]) -> tuple[str, str] | None:
-    """Two that differ only in letter case, in how their letters are encoded, or by a closing full stop."""
     seen: dict[str, str] = {}
     for text in texts:
-        plain = unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
+        plain = plain_spelling(text)
         # Codes such as a and A are often meant to differ.
         if len(plain) > 1 and (other := seen.setdefault(plain, text)) != text:
             return other, text

@@ -9,6 +9,7 @@ from sqlfce._encoding.data_warnings import warn_about
 from sqlfce._encoding.profile import EXACT_INTEGERS, LARGE_TABLE, Rows, profile
 from sqlfce._encoding.target import find_classes
 from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._encoding.weights import weighed, without_weightless
 from sqlfce._engines import Column, Run
 from sqlfce._errors import Error, UsageError, listing
 from sqlfce._options import Recipe
@@ -33,6 +34,8 @@ class _Roles:
     numeric: Collection[Column]
     categorical: Collection[Column]
     carried: Mapping[str, Column]
+    weight: Column | None
+    text: Collection[Column]
 
 
 def prepare(
@@ -44,38 +47,43 @@ def prepare(
     *,
     id_column: str | None = None,
     fold_column: str | None = None,
+    fold_option: str = "--fold-column",
     only: Sequence[str] = (),
     in_place: bool = False,
+    passes_columns: bool = False,
 ) -> Prepared:
     """Open the data if need be, and profile it. Every other column is an attribute, or those in `only`.
 
     `in_place` is for a verb that makes no model and reads the rows once or twice. A large table is
     then profiled where it lies, if the engine can read it a column at a time, and `training.rows` is a view.
+    `passes_columns` is for a verb whose result has the ignored columns too.
     """
     if not isinstance(target, str):
         raise UsageError(f"--target takes the name of the column with the classes, not {target!r}")
-    others = tuple(name for name in (id_column, fold_column) if name is not None)
-    source = (
-        data
-        if isinstance(data, Source)
-        else open_source(
+    # The column of --time is read for its type; other folds and ids go by their text.
+    others = (id_column, None if fold_option == "--time" else fold_column)
+    roled = (target, id_column, fold_column, recipe.row_weight)
+    if not isinstance(source := data, Source):
+        source = open_source(
             run,
             data,
             reading,
-            expect=dict.fromkeys(recipe.numeric, "number"),
+            expect=dict.fromkeys(filter(None, (*recipe.numeric, recipe.row_weight)), "number")
+            | dict.fromkeys(recipe.text, "text"),
             categorical=(target, *recipe.categorical),
-            unused=(*recipe.ignore, *others),
+            unused=(*recipe.ignore, *(name for name in others if name is not None)),
+            ignored=[] if in_place or passes_columns else [n for n in recipe.ignore if n not in roled],
         )
-    )
-    roles = _roles(source, target, recipe, id_column, fold_column, only)
+    roles = _roles(source, target, recipe, id_column, fold_column, fold_option, only)
     rows = numbered(run, source)
+    makes_model = not in_place
     in_place = in_place and run.dialect.reads_columns_apart and run.count(source.table) >= LARGE_TABLE
     training, profiled = _profile(run, source, rows, roles, recipe, in_place, as_text=())
     # Two long integers can be one DOUBLE, so as categories they go by their digits.
     long = [c for c in (roles.target, *roles.attributes) if c.family == "integer" and _is_long(training, c)]
     if long:
         training, profiled = _profile(run, source, rows, roles, recipe, in_place, as_text=long)
-    warn_about(training)
+    training = replace(training, warnings=warn_about(training, makes_model))
     return Prepared(training, source, rows, profiled)
 
 
@@ -85,6 +93,7 @@ def _roles(
     recipe: Recipe,
     id_column: str | None,
     fold_column: str | None,
+    fold_option: str,
     only: Sequence[str],
 ) -> _Roles:
     def columns(option: str, names: Collection[str]) -> set[Column]:
@@ -94,15 +103,23 @@ def _roles(
     if id_column is not None:
         carried["training_row"] = source.column(id_column, "--id")
     if fold_column is not None:
-        carried["fold_label"] = source.column(fold_column, "--fold-column")
+        carried["fold_label"] = source.column(fold_column, fold_option)
     if list(carried.values()).count(carried["label"]) > 1:
-        raise UsageError(f"column {target!r} is the --target, so it cannot be the --id or --fold-column too")
+        raise UsageError(f"column {target!r} is the --target, so it cannot be the --id or {fold_option} too")
+    weight = None if recipe.row_weight is None else source.column(recipe.row_weight, "--row-weight")
+    if weight == carried["label"]:
+        raise UsageError(f"column {target!r} is the --target, so it cannot be the --row-weight too")
     categorical = columns("--categorical", recipe.categorical)
     numeric = columns("--numeric", recipe.numeric) | columns("--bins", recipe.bins_of)
     numeric |= columns("--cuts", recipe.cuts) | columns("--terms", recipe.terms)
     if both := numeric & categorical:
         raise UsageError(f"{listing(sorted(c.name for c in both))} cannot be both categorical and numeric")
-    left_out = columns("--ignore", recipe.ignore) | set(carried.values())
+    text = columns("--text", recipe.text)
+    if both := text & {*numeric, *categorical, carried["label"]}:
+        names = listing(sorted(c.name for c in both))
+        raise UsageError(f"{names} cannot be --text and also categorical, numeric or the target")
+    categorical |= {c for c in source.columns if c.name in source.categorical} - numeric
+    left_out = columns("--ignore", recipe.ignore) | {*carried.values(), weight}
     wanted = columns("--attributes", only) or set(source.columns)
     attributes = [c for c in source.columns if c in wanted and c not in left_out]
     if not attributes:
@@ -114,7 +131,7 @@ def _roles(
             f"{source.label} has {len(attributes):,} attributes and the limit is {MOST_ATTRIBUTES:,}; "
             "leave some out with --ignore or a query"
         )
-    return _Roles(carried["label"], attributes, numeric, categorical, carried)
+    return _Roles(carried["label"], attributes, numeric, categorical, carried, weight, text)
 
 
 def _profile(
@@ -127,12 +144,13 @@ def _profile(
     as_text: Collection[Column],
 ) -> tuple[TrainingSet, Rows]:
     def value_type(column: Column) -> ValueType:
-        natural = "text" if column in as_text else natural_type(column)
+        natural = "text" if column in as_text or column in roles.text else natural_type(column)
         return "number" if column in roles.numeric and natural in ("text", "boolean") else natural
 
     class_cell = Cell("class_value", roles.target, value_type(roles.target))
     cells = [Cell(f"v{place}", c, value_type(c)) for place, c in enumerate(roles.attributes, 1)]
-    check_cells(run, source, rows, [class_cell, *cells])
+    weights = [Cell("row_weight", roles.weight, "number")] if roles.weight else []
+    check_cells(run, source, rows, [class_cell, *cells, *weights])
     attributes, undecided = [], set()
     for place, cell in enumerate(cells, 1):
         is_category = cell.column in roles.categorical or cell.value_type in ("text", "boolean")
@@ -141,10 +159,12 @@ def _profile(
         if not is_category and cell.value_type == "number" and cell.column not in roles.numeric:
             undecided.add(place)
     run.annotate("engine/legend", attributes=attributes)
-    values = query(cells_step([class_cell, *cells], roles.carried), source=rows)
+    values = query(cells_step([class_cell, *cells, *weights], roles.carried), source=rows)
     # Row numbers would keep the reading to one thread, so in place the source is read without them.
     spellings = query(step("profile/labels", wanted=class_cell), source=source.table)
     saved = run.save(spellings if in_place else values)
+    if roles.weight:
+        saved = without_weightless(run, saved, roles.weight.name, source)
     target, classes, skipped = find_classes(
         run, saved, class_cell, recipe.class_order, source.label, is_grouped=in_place
     )
@@ -159,6 +179,8 @@ def _profile(
     whole = TrainingSet(
         training, found.row_count, found.attributes, found.categories, target, classes, skipped, key
     )
+    if weights:
+        whole = weighed(run, replace(whole, is_weighted=True), {})
     return whole, replace(read, padded=found.padded)
 
 

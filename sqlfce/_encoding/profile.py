@@ -77,7 +77,7 @@ def _span(attribute: Attribute) -> float:
     return (attribute.maximum or 0) - (attribute.minimum or 0)
 
 
-def _distinct_counts(run: Run, rows: Rows, numbers: Sequence[Attribute], limit: int | None) -> dict[int, int]:
+def distinct_counts(run: Run, rows: Rows, numbers: Sequence[Attribute], limit: int | None) -> dict[int, int]:
     counting = rows.query("profile/distinct_counts", attributes=numbers, limit=limit)
     return dict(run.rows(counting)) if numbers else {}
 
@@ -86,7 +86,7 @@ def _with_few_values(run: Run, rows: Rows, whole: Sequence[Attribute], row_count
     unsure = [a for a in whole if _span(a) >= MOST_WHOLE_CATEGORIES]
     # A glance at the first rows settles most columns without counting through the table.
     for limit in (_GLANCE_ROWS, None) if row_count > _GLANCE_ROWS else (None,):
-        counts = _distinct_counts(run, rows, unsure, limit)
+        counts = distinct_counts(run, rows, unsure, limit)
         unsure = [a for a in unsure if counts[a.id] <= MOST_WHOLE_CATEGORIES]
     return [a.id for a in whole if _span(a) < MOST_WHOLE_CATEGORIES or a in unsure]
 
@@ -100,7 +100,7 @@ def _tallies(
         # Where the first rows hold every whole number of a column's range, the rest need no reading.
         whole_ids = {a.id for a in whole}
         numbers = [a for a in categorical if a.id in whole_ids]
-        counts = _distinct_counts(run, rows, numbers, _GLANCE_ROWS)
+        counts = distinct_counts(run, rows, numbers, _GLANCE_ROWS)
         seen = {a.id: a.minimum or 0.0 for a in numbers if counts[a.id] == _span(a) + 1}
         listed = [(i, low + place) for i, low in seen.items() for place in range(counts[i])]
         groups = [[a] for a in categorical if a.id not in seen]

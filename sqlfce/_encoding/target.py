@@ -1,7 +1,7 @@
 """The target column and its classes, in class order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqlfce._encoding.attributes import show
 from sqlfce._encoding.cells import Cell
@@ -22,6 +22,7 @@ class Class:
     text: str
     number: float | None
     row_count: int
+    looks_missing: bool = field(default=False, compare=False)  # a word such as NA; known only in training
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,13 @@ class Target:
         if self.family == "integer":
             return int(text)
         return float(text) if self.value_type == "number" else text
+
+    def named(self, label: object, option: str) -> Class:
+        """The class that an option names."""
+        texts, text = [c.text for c in self.classes], _spelling(label, self.value_type)
+        if text not in texts:
+            raise Error(f"{option} names {text!r}, which is no class; {suggestion(text, texts)}")
+        return self.classes[texts.index(text)]
 
     @property
     def labels(self) -> list[Label]:
@@ -61,9 +69,9 @@ def find_classes(
     If `cells` is grouped, each of its rows stands for `row_count`.
     """
     column, is_text = cell.column, cell.value_type == "text"
-    counting = step("profile/class_counts", is_grouped=is_grouped, limit=MOST_CLASSES + 2)
+    counting = step("profile/class_counts", is_grouped=is_grouped, is_text=is_text, limit=MOST_CLASSES + 2)
     found = run.rows(query(counting, cells=cells))
-    skipped = sum(count for value, count, _ in found if value is None)
+    skipped = sum(count for value, count, *_ in found if value is None)
     found = [row for row in found if row[0] is not None]
     if not found:
         problem = f"no row with a class in column {column.name!r}" if skipped else "no rows"
@@ -75,10 +83,10 @@ def find_classes(
         )
     # Integers too long for a DOUBLE are held as text, and still go by value.
     found.sort(key=lambda row: int(row[0]) if column.family == "integer" else row[0])
-    by_text = {show(value, cell.value_type): (value, count, first) for value, count, first in found}
+    by_text = {show(value, cell.value_type): (value, *rest) for value, *rest in found}
     texts = _in_order(list(by_text), order, cell.value_type)
     classes = [
-        Class(place, text, None if is_text else by_text[text][0], by_text[text][1])
+        Class(place, text, None if is_text else by_text[text][0], by_text[text][1], by_text[text][3])
         for place, text in enumerate(texts, 1)
     ]
     ordered = constants(

@@ -28,10 +28,18 @@ class TrainingSet:
     skipped_rows: int = 0
     id_column: str | None = None
     left_out: Sequence[Attribute] = ()  # attributes that --reduct removed
+    is_weighted: bool = False  # the rows have a row_weight above 0
+    is_part: bool = False  # a fold or a sample of the user's rows
+    warnings: Sequence[str] = ()  # what the user was told of the data
 
     @property
     def numeric(self) -> list[Attribute]:
         return [a for a in self.attributes if a.is_numeric]
+
+    @property
+    def carried(self) -> list[str]:
+        """The columns that go along with a row's codes."""
+        return ["row_number", "class_id", *(["row_weight"] if self.is_weighted else [])]
 
     def by_id(self, option: str, by_name: Mapping[str, _Value]) -> dict[int, _Value]:
         """An option's value for each attribute that it names."""
@@ -64,12 +72,14 @@ class TrainingSet:
         self, run: Run, rows: Table | None = None, attributes: Sequence[Attribute] | None = None
     ) -> "TrainingSet":
         """Some of the rows or attributes, with ranges and categories taken from them alone."""
+        is_part = self.is_part or rows is not None
         rows, attributes = rows or self.rows, attributes or self.attributes
         found = profile(run, Rows(rows), attributes)
         kept = {a.id for a in attributes}
         return replace(
             self,
             rows=rows,
+            is_part=is_part,
             row_count=found.row_count,
             attributes=found.attributes,
             categories=found.categories,

@@ -10,8 +10,9 @@ from sqlfce._encoding.cells import plane_steps
 from sqlfce._encoding.planes import Layout, lay_out
 from sqlfce._encoding.target import Target
 from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._encoding.weights import class_totals
 from sqlfce._engines import Run
-from sqlfce._sql import Ref, Step, Table, query, step
+from sqlfce._sql import Name, Ref, Step, Table, query, step
 
 ATTRIBUTE_COLUMNS: Mapping[str, type] = {
     "attribute_id": int,
@@ -35,6 +36,7 @@ class Trial:
     choice: str
     accuracy: float
     chosen: bool
+    figure: float | None = None  # by --metric, if that is not accuracy
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,19 @@ class Fitted:
     def attributes(self) -> Sequence[Attribute]:
         return self.layout.attributes
 
+    @property
+    def is_weighted(self) -> bool:
+        """Whether `patterns`, `counts` and `members` have a row_weight."""
+        return "total_weight" in self.parameters
+
+    @property
+    def total_weight(self) -> float:
+        return float(self.parameters.get("total_weight", self.row_count))
+
+    @property
+    def copies(self) -> Name:
+        return copies_column(self.is_weighted)
+
     def adding(
         self,
         tables: Mapping[str, Table] | None = None,
@@ -79,6 +94,11 @@ class Fitted:
         )
 
 
+def copies_column(weighted: bool) -> Name:
+    """The column of `patterns` and `counts` that says for how many rows each of theirs counts."""
+    return Name("row_weight" if weighted else "row_count")
+
+
 def attribute_rows(attributes: Sequence[Attribute]) -> list[tuple[object, ...]]:
     return [
         (a.id, a.name, a.kind, a.value_type, a.missing_rows, a.minimum, a.maximum, a.weight, a.word, a.bit)
@@ -86,30 +106,31 @@ def attribute_rows(attributes: Sequence[Attribute]) -> list[tuple[object, ...]]:
     ]
 
 
-def pattern_steps(layout: Layout) -> list[Step]:
+def pattern_steps(layout: Layout, weighted: bool = False) -> list[Step]:
     """encoded -> patterns."""
     return [
-        step("model/distinct_rows", keep=layout.partition is not None, layout=layout),
+        step("model/distinct_rows", keep=layout.partition is not None, layout=layout, weighted=weighted),
         step("encode/unpacked", named="patterns", layout=layout, table=Ref("distinct_rows")),
     ]
 
 
 def tabulate(run: Run, method: str, training: TrainingSet, attributes: Sequence[Attribute]) -> Fitted:
     """Encode the training rows by the attributes' edges, and make the tables that every model has."""
-    layout = lay_out(attributes)
-    encoding = plane_steps(layout, ("row_number", "class_id"))
+    layout, weighted = lay_out(attributes), training.is_weighted
+    encoding = plane_steps(layout, training.carried)
     encoded = run.save(query(*encoding, cells=training.rows, categories=training.categories))
-    patterns = run.save(query(*pattern_steps(layout), encoded=encoded))
-    members = step("model/members", layout=layout, has_id=training.id_column is not None)
+    patterns = run.save(query(*pattern_steps(layout, weighted), encoded=encoded))
+    members = step("model/members", layout=layout, has_id=training.id_column is not None, weighted=weighted)
     tables = {
         "attributes": run.constants("attributes", ATTRIBUTE_COLUMNS, attribute_rows(layout.attributes)),
         "categories": training.categories,
         "classes": training.classes,
         "patterns": patterns,
         # Views, because a model fitted for one fold may never read them.
-        "counts": run.view(query(step("model/counts", layout=layout), patterns=patterns)),
+        "counts": run.view(query(step("model/counts", layout=layout, weighted=weighted), patterns=patterns)),
         "members": run.view(query(members, training=training.rows, encoded=encoded, patterns=patterns)),
     }
+    totals = class_totals(run, training).values() if weighted else ()
     return Fitted(
         method,
         layout,
@@ -117,6 +138,7 @@ def tabulate(run: Run, method: str, training: TrainingSet, attributes: Sequence[
         training.row_count,
         run.count(patterns),
         tables,
+        parameters={"total_weight": sum(t.weight for t in totals)} if weighted else {},
         skipped_rows=training.skipped_rows,
         id_column=training.id_column,
     )
@@ -124,5 +146,5 @@ def tabulate(run: Run, method: str, training: TrainingSet, attributes: Sequence[
 
 def information(run: Run, fitted: Fitted) -> dict[int, float]:
     """Each attribute's mutual information with the class, in bits, rounded so that engines agree."""
-    found = run.rows(query(step("model/information"), **fitted.tables))
+    found = run.rows(query(step("model/information", copies=fitted.copies), **fitted.tables))
     return {attribute_id: max(0.0, round(bits, 9)) for attribute_id, bits in found}

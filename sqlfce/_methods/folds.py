@@ -1,23 +1,24 @@
 """Folds and samples that depend on the rows' content and the seed alone."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from statistics import mean
 
 from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._encoding.weights import class_totals, weighed
 from sqlfce._engines import Run
 from sqlfce._errors import Error
-from sqlfce._sql import Query, Step, Table, query, step
+from sqlfce._sql import Step, Table, query, step
 
 MOST_FOLDS = 1000
+_ROWS_OF_A_RARE_CLASS = 200
+_KEY_DIGITS = 12
 
 
 @dataclass(frozen=True)
 class Folds:
     table: Table  # row_number, fold
-    ids: Sequence[int]
+    ids: Sequence[int]  # those to hold out
+    forward: bool = False  # a fold is answered from the earlier ones alone
 
 
 def shuffle_step(training: TrainingSet, seed: int) -> Step:
@@ -44,23 +45,30 @@ def given_folds(run: Run, training: TrainingSet, column: str) -> Folds:
 
 
 def fold_rows(run: Run, training: TrainingSet, folds: Folds, fold: int, *, inside: bool) -> Table:
-    """The training rows in a fold, or outside it."""
-    choice = step("folds/fold_rows", fold=fold, inside=inside)
+    """The training rows in a fold, or those that its model learns from."""
+    choice = step("folds/fold_rows", fold=fold, inside=inside, forward=folds.forward)
     return run.save(query(choice, training=training.rows, folds=folds.table))
 
 
-def accuracies(run: Run, answers: Query) -> list[Fraction]:
-    """Each candidate's mean accuracy over the folds, in their order. Exact, so that ties are ties."""
-    by_fold = defaultdict(list)
-    with run.scratch():
-        for candidate, right, rows in run.rows(query(*answers.steps, step("folds/hits"), **answers.inputs)):
-            by_fold[candidate].append(Fraction(right, rows))
-    return [mean(by_fold[candidate]) for candidate in sorted(by_fold)]
+def sample(
+    run: Run, training: TrainingSet, size: int, seed: int, *, rare_classes: bool = False
+) -> TrainingSet:
+    """At most `size` of the rows.
 
-
-def sample(run: Run, training: TrainingSet, size: int, seed: int) -> TrainingSet:
-    """At most `size` of the rows."""
+    With `rare_classes`, a class that would have too few rows to judge by gets more, of less weight.
+    """
     if training.row_count <= size:
         return training
-    chosen = query(shuffle_step(training, seed), step("folds/sampled", size=size), training=training.rows)
-    return training.narrowed(run, run.save(chosen))
+    share, shuffling = size / training.row_count, shuffle_step(training, seed)
+    totals = class_totals(run, training) if rare_classes else {}
+    least = min(_ROWS_OF_A_RARE_CLASS, size // max(2, len(totals)))
+    shares = {class_id: min(1.0, max(share, least / t.rows)) for class_id, t in totals.items()}
+    if all(drawn == share for drawn in shares.values()):
+        first = query(shuffling, step("folds/sampled", size=size), training=training.rows)
+        return training.narrowed(run, run.save(first))
+    last_keys = {
+        c: f"{int(drawn * 16**_KEY_DIGITS):0{_KEY_DIGITS}x}" for c, drawn in shares.items() if drawn < 1
+    }
+    drawing = query(shuffling, step("folds/stratified", last_keys=last_keys), training=training.rows)
+    rows = training.narrowed(run, run.save(drawing))
+    return weighed(run, rows, {class_id: share / drawn for class_id, drawn in shares.items()})

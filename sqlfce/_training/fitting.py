@@ -1,19 +1,18 @@
-"""One entry for training: the reduct, the choice of method, and the method's own fit."""
+"""One entry for training: the checks, the reduct, the choice of method, its own fit, and calibration."""
 
 from dataclasses import replace
 
 from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._encoding.weights import with_class_weights
 from sqlfce._engines import Run
-from sqlfce._errors import warn
+from sqlfce._errors import UsageError, listing, warn
 from sqlfce._methods import METHOD_NAMES, method_named
-from sqlfce._methods.fitted import Fitted, Trial
-from sqlfce._methods.folds import accuracies, deal, sample
+from sqlfce._methods.fitted import Fitted
 from sqlfce._options import Recipe
-from sqlfce._sql import query
-from sqlfce._training.held_out import hold_out
+from sqlfce._training.calibrating import calibrated
+from sqlfce._training.checks import checked, warn_of_guessing
+from sqlfce._training.choosing import choose_method
 
-_CHOICE_FOLDS = 5
-_CHOICE_ROWS = 2000
 _OWN_OPTIONS = {
     "bins": "--bins",
     "bins_of": "--bins",
@@ -21,12 +20,17 @@ _OWN_OPTIONS = {
     "terms": "--terms",
     "weights": "--weights",
     "criterion": "--criterion",
+    "text": "--text",
 }
 
 
 def warn_of_unused_options(recipe: Recipe) -> None:
+    """Also refuses weights that the method would ignore, since its answers would be others than asked for."""
     if recipe.method == "auto":
         return
+    if (recipe.row_weight or recipe.class_weight) and not method_named(recipe.method).takes_weights:
+        able = listing(name for name in METHOD_NAMES if method_named(name).takes_weights)
+        raise UsageError(f"--method {recipe.method} takes no --row-weight or --class-weight; {able} do")
     used = method_named(recipe.method).options | ({"bins", "bins_of", "cuts"} if recipe.reduct else set())
     for name, flag in _OWN_OPTIONS.items():
         if name not in used and getattr(recipe, name) != getattr(Recipe(), name):
@@ -34,38 +38,36 @@ def warn_of_unused_options(recipe: Recipe) -> None:
 
 
 def fit(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
+    """Unless the model is only for a fold, warns of what spoils it, and keeps the warnings in it."""
     run.leave_snapshot()
+    if training.is_part:
+        return _fit(run, training, recipe)
+    training = checked(run, training, recipe)
+    fitted = _fit(run, training, recipe)
+    poor = warn_of_guessing(fitted.facts.get("held_out", {}), replace(recipe, method=fitted.method))
+    return fitted.adding(facts={"warnings": [*training.warnings, *poor]})
+
+
+def _fit(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
     if recipe.reduct:
         from sqlfce._rough import reduct_of
 
         run.progress("Finding a reduct", 0, 0)
         training = training.narrowed(run, attributes=reduct_of(run, training, recipe))
-        fitted = fit(run, training, replace(recipe, reduct=False))
+        fitted = _fit(run, training, replace(recipe, reduct=False))
         return fitted.adding(
             settings={"left out by the reduct": ", ".join(a.name for a in training.left_out)}
         )
     if recipe.method == "auto":
-        return _fit_the_best(run, training, recipe)
+        choice = choose_method(run, training, recipe, _fit)
+        fitted = _fit(run, training, replace(recipe, method=choice.method))
+        return fitted.adding(
+            settings=choice.settings, trials=choice.trials, facts={**choice.facts, **fitted.facts}
+        )
     run.progress("Training", 0, 0)
-    return method_named(recipe.method).fit(run, training, recipe)
-
-
-def _fit_the_best(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
-    if training.row_count < 2:
-        return fit(run, training, replace(recipe, method=METHOD_NAMES[0]))
-    figures = {}
-    with run.scratch():
-        rows = sample(run, training, _CHOICE_ROWS, recipe.seed)
-        folds = deal(run, rows, _CHOICE_FOLDS, recipe.seed)
-        for name in METHOD_NAMES:
-            answers = hold_out(run, rows, folds, replace(recipe, method=name), fit).answers
-            (figures[name],) = accuracies(run, query(answers=answers))
-    best, second, *_ = sorted(figures, key=lambda name: -figures[name])
-    why = (
-        f"the best accuracy in {len(folds.ids)}-fold cross-validation on {rows.row_count:,} training rows: "
-        f"{float(figures[best]):.1%}, against {float(figures[second]):.1%} for {second}"
+    fitted = method_named(recipe.method).fit(
+        run, with_class_weights(run, training, recipe.class_weight), recipe
     )
-    trials = [Trial("method", name, float(accuracy), name == best) for name, accuracy in figures.items()]
-    return fit(run, training, replace(recipe, method=best)).adding(
-        settings={"picked for": why}, trials=trials
-    )
+    if fitted.trials and recipe.metric != "accuracy":
+        fitted = fitted.adding(settings={"choices judged by": recipe.metric})
+    return calibrated(run, training, recipe, fitted, _fit) if recipe.calibrate else fitted

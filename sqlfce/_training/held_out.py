@@ -17,14 +17,26 @@ Fit = Callable[[Run, TrainingSet, Recipe], Fitted]
 
 @dataclass(frozen=True)
 class HeldOut:
-    answers: Table  # candidate (1), fold, row_number, class_value, class_id, winner, m1..mC
+    answers: (
+        Table  # candidate, fold, row_number, class_value, class_id, winner, m1..mC; row_weight if weighted
+    )
     rule_counts: Sequence[int]  # of each fold's model, if it has rules
 
 
-def hold_out(run: Run, training: TrainingSet, folds: Folds, recipe: Recipe, fit: Fit) -> HeldOut:
+def hold_out(
+    run: Run,
+    training: TrainingSet,
+    folds: Folds,
+    recipe: Recipe,
+    fit: Fit,
+    *,
+    whole: bool = False,
+) -> HeldOut:
+    """With `whole`, the answers have every column of `scored`."""
     run.leave_snapshot()
     scored, rule_counts = None, []
-    if recipe.method != "auto" and not recipe.reduct:
+    is_plain = not (recipe.method == "auto" or recipe.reduct or recipe.class_weight or recipe.calibrate)
+    if is_plain and not whole and not folds.forward:
         scored = method_named(recipe.method).held_out(run, training, folds, recipe)
     if scored is None:
         for done, fold in enumerate(folds.ids):
@@ -42,7 +54,9 @@ def hold_out(run: Run, training: TrainingSet, folds: Folds, recipe: Recipe, fit:
             if "rules" in fitted.settings:
                 rule_counts.append(int(fitted.settings["rules"]))
     assert scored is not None
-    joining = step("folds/answers", classes=training.target.classes)
+    joining = step(
+        "folds/answers", classes=training.target.classes, weighted=training.is_weighted, whole=whole
+    )
     return HeldOut(
         run.save(query(joining, scored=scored, training=training.rows, folds=folds.table)), rule_counts
     )

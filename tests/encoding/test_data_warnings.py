@@ -7,7 +7,7 @@ import pytest
 
 
 def warnings_of(db, **columns):
-    table = pa.table({"size": [n % 3 for n in range(20)], "class": ["yes", "no"] * 10} | columns)
+    table = pa.table({"size": [n % 3 for n in range(20)], "class": ["yes", "yes", "no", "no"] * 5} | columns)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         db.train(table, "class", method="smd")

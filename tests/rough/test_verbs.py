@@ -104,7 +104,7 @@ def test_an_empty_reduct(db):
     data = pa.table({"a": list("xxyy"), "class": list("pqpq")})
     with pytest.warns(sqlfce.DataWarning, match="the reduct is empty"):
         assert db.reducts(data, "class", all=True).to_dict() == {"reducts": [[]], "core": [], "gamma": 0}
-    with pytest.warns(sqlfce.DataWarning, match=r"(--reduct|reduct=) keeps every attribute"):
+    with pytest.warns(sqlfce.DataWarning, match=r"reduct=True keeps every attribute"):
         assert len(db.train(data, "class", reduct=True).describe().attributes) == 1
 
 

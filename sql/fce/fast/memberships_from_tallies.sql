@@ -6,9 +6,9 @@ SELECT
     totals.support
 FROM {{ ref("tallies") }}
 JOIN (
-    SELECT query_id, sum(class_rows) AS support
+    SELECT query_id, ceil(sum(class_rows)) AS support
 {%- for a in attributes %},
-        greatest(sum(t{{ a.id }}), 1) AS s{{ a.id }}{% endfor %}
+        greatest(sum(t{{ a.id }}), {{ 1e-300 }}) AS s{{ a.id }}{% endfor %}
 
     FROM {{ ref("tallies") }}
     GROUP BY query_id

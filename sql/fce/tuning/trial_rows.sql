@@ -3,7 +3,7 @@
 -- A trial holds one fold out and has bins of its own. Each bin comes with the bits that it sets,
 -- so adding them to the planes of the categorical attributes encodes the row.
 SELECT trials.trial, e.row_number * {{ trial_count }} + trials.trial AS row_number, e.row_number AS training_number,
-    e.class_id, folds.fold = trials.fold AS is_held_out
+    e.class_id, {% if weighted %}e.row_weight, {% endif %}folds.fold = trials.fold AS is_held_out
 {%- for plane in layout.planes %},
     e.{{ plane.name }}{% if numeric %} + coalesce(binned.{{ plane.name }}, 0){% endif %} AS {{ plane.name }}
 {%- endfor %}

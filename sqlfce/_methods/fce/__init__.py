@@ -1,5 +1,6 @@
 """Fuzzy comprehensive evaluation: B = W ∘ R, with R counted in the highest correlated set or in all rows."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,17 +10,20 @@ from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.planes import Layout
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
+from sqlfce._methods.effects import value_effect_steps
 from sqlfce._methods.fce.index import build_index, rebuilt_index
+from sqlfce._methods.fce.revising import reindexed
 from sqlfce._methods.fce.search import chosen_plan, membership_steps, nearest_steps, scan_steps
 from sqlfce._methods.fce.trials import trials_of
 from sqlfce._methods.fce.tuning import needs_trials, trial_rows, tune
 from sqlfce._methods.fitted import Fitted, tabulate
 from sqlfce._methods.folds import Folds, fold_rows
 from sqlfce._methods.method import Explanation, Method, Scoring
+from sqlfce._methods.revision import Revision
 from sqlfce._methods.walkthrough import OneRow, contributions_section, evidence_sections
 from sqlfce._options import Recipe
 from sqlfce._results import Section
-from sqlfce._sql import Query, Ref, Step, Table, query, step
+from sqlfce._sql import Name, Query, Ref, Step, Table, query, step
 
 _MOST_FOLDS_AT_ONCE = 100
 _IMPORTANCE_ROWS = 1000
@@ -28,6 +32,8 @@ _IMPORTANCE_PAIRS = 300_000_000  # times planes
 
 class _Evaluation(Method):
     options = frozenset({"bins", "bins_of", "cuts", "weights"})
+    takes_weights = True
+    takes_revisions = True
     name: ClassVar[str]
 
     @abstractmethod
@@ -35,7 +41,7 @@ class _Evaluation(Method):
         """Ends in `relation`, the matrix R."""
 
     @abstractmethod
-    def _trial_steps(self, layout: Layout, row_count: int) -> list[Step]:
+    def _trial_steps(self, layout: Layout, row_count: int, copies: Name) -> list[Step]:
         """Ends in `memberships`, for a model that has no index and exists only within the statement."""
 
     def binned(self, run: Run, training: TrainingSet, recipe: Recipe) -> Sequence[Attribute]:
@@ -43,21 +49,23 @@ class _Evaluation(Method):
 
     def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
         tuned = tune(run, training, recipe, self._trial_steps)
-        return tabulate(run, self.name, training, tuned.attributes).adding(trials=tuned.trials)
+        facts = {"held_out": tuned.estimate.facts} if tuned.estimate else {}
+        return tabulate(run, self.name, training, tuned.attributes).adding(trials=tuned.trials, facts=facts)
 
     def memberships(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         return [*self._relation_steps(fitted, scoring), step("fce/memberships")]
 
     def contributions(self, fitted: Fitted, scoring: Scoring) -> Explanation:
+        counts = float if fitted.is_weighted else int
+        listing = step("fce/contributions", number=scoring.dialect.type_of(counts))
         return Explanation(
-            [*self._relation_steps(fitted, scoring), step("fce/contributions")],
-            {"s": int, "t": int, "weight": float},
+            [*self._relation_steps(fitted, scoring), listing], {"s": counts, "t": counts, "weight": float}
         )
 
     def walkthrough(self, fitted: Fitted, row: OneRow) -> list[Section]:
         title = "Weights W and relation matrix R = t/s"
         relation = contributions_section(
-            fitted, row, title, lambda c: f"{c['t']}/{c['s']}" if c["s"] else "0"
+            fitted, row, title, lambda c: f"{c['t']:.12g}/{c['s']:.12g}" if c["s"] else "0"
         )
         return [*evidence_sections(fitted, row), relation]
 
@@ -78,7 +86,7 @@ class _Evaluation(Method):
         weighted = [
             replace(a, weight=t.weight) for a, t in zip(training.attributes, tuned.attributes, strict=True)
         ]
-        return run.save(trials_of(run, training, folds, self._trial_steps).answers(trials, weighted))
+        return run.save(trials_of(run, training, folds, recipe, self._trial_steps).answers(trials, weighted))
 
 
 class StaticMembership(_Evaluation):
@@ -86,11 +94,14 @@ class StaticMembership(_Evaluation):
     summary = "fuzzy comprehensive evaluation in all training rows"
 
     def _relation_steps(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
-        return self._trial_steps(fitted.layout, fitted.row_count)[:-1]
+        return self._trial_steps(fitted.layout, math.ceil(fitted.total_weight), fitted.copies)[:-1]
 
-    def _trial_steps(self, layout: Layout, row_count: int) -> list[Step]:
-        counting = step("fce/static_counts", named="class_counts", layout=layout)
+    def _trial_steps(self, layout: Layout, row_count: int, copies: Name) -> list[Step]:
+        counting = step("fce/static_counts", named="class_counts", layout=layout, copies=copies)
         return [counting, step("fce/relation", static_rows=row_count), step("fce/memberships")]
+
+    def effects(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
+        return value_effect_steps(smoothing=0.0, weighted=True)
 
     def bytes_a_query(self, fitted: Fitted) -> int:
         return 150 * len(fitted.attributes) * len(fitted.target.classes)
@@ -109,6 +120,9 @@ class JointDistribution(_Evaluation):
         "buckets": ("bucket", "size"),
     }
 
+    def revised(self, run: Run, fitted: Fitted, revision: Revision) -> Fitted:
+        return reindexed(run, fitted, revision)
+
     def rebuilt_tables(self, fitted: Fitted) -> dict[str, Query]:
         return rebuilt_index(fitted)
 
@@ -122,8 +136,8 @@ class JointDistribution(_Evaluation):
             return super().memberships(fitted, scoring)
         return [*nearest_steps(fitted, plan, each_pattern=False), *membership_steps(fitted.layout)]
 
-    def _trial_steps(self, layout: Layout, row_count: int) -> list[Step]:
-        return [*scan_steps(layout, row_count), *membership_steps(layout)]
+    def _trial_steps(self, layout: Layout, row_count: int, copies: Name) -> list[Step]:
+        return [*scan_steps(layout, row_count, copies), *membership_steps(layout)]
 
     def bytes_a_query(self, fitted: Fitted) -> int:
         return 4000 + 200 * len(fitted.layout.planes)
@@ -144,13 +158,17 @@ class JointDistribution(_Evaluation):
     def _relation_steps(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         return [
             *self._correlated_steps(fitted, scoring),
-            step("fce/class_counts", attributes=fitted.attributes),
+            step("fce/class_counts", attributes=fitted.attributes, copies=fitted.copies),
             step("fce/relation", static_rows=None),
         ]
 
     def evidence(self, fitted: Fitted, scoring: Scoring) -> Explanation:
         listing = step("fce/evidence", correlated=Ref("highest_correlated"))
         return Explanation([*self._correlated_steps(fitted, scoring), listing])
+
+    def effects(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
+        answering = [*self._relation_steps(fitted, scoring), step("fce/memberships")]
+        return [*answering, *value_effect_steps(), step("fce/agreed_effects")]
 
     def importance(self, run: Run, fitted: Fitted) -> dict[int, float]:
         """What leaving each attribute out of the JDCN costs, so that attributes that only tell

@@ -7,7 +7,7 @@ from sqlfce._encoding.planes import Layout
 from sqlfce._methods.fce.index import multipliers
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
-from sqlfce._sql import Ref, Step, step
+from sqlfce._sql import Name, Ref, Step, step
 
 # Costs, in comparisons of a scan.
 _CANDIDATE_COST = 3
@@ -28,11 +28,11 @@ def chosen_plan(fitted: Fitted, scoring: Scoring) -> str:
 def nearest_steps(fitted: Fitted, plan: str, *, each_pattern: bool) -> list[Step]:
     layout, patterns = fitted.layout, fitted.pattern_count
     if plan == "scan":
-        return scan_steps(layout, patterns, each_pattern=each_pattern)
+        return scan_steps(layout, patterns, fitted.copies, each_pattern=each_pattern)
     # Covers grow with the training set, and so does the probing that it pays to spend on a tight bound.
     small = max(_SMALL_BUCKET, int(patterns**0.5 / 6))
     largest = max(patterns // _CANDIDATE_COST, small)
-    kept = partial(step, keep=True, layout=layout, small=small, largest=largest)
+    kept = partial(step, keep=True, layout=layout, copies=fitted.copies, small=small, largest=largest)
     covering = [
         kept("fce/fast/index/query_buckets", multipliers=multipliers(layout)),
         kept("fce/fast/index/probes"),
@@ -45,14 +45,14 @@ def nearest_steps(fitted: Fitted, plan: str, *, each_pattern: bool) -> list[Step
         step("fce/fast/index/covered", layout=layout),
         kept("fce/fast/index/uncovered"),
     ]
-    return scan_steps(layout, patterns, covering, each_pattern=each_pattern)
+    return scan_steps(layout, patterns, fitted.copies, covering, each_pattern=each_pattern)
 
 
 def scan_steps(
-    layout: Layout, patterns: int, covering: Sequence[Step] = (), *, each_pattern: bool = False
+    layout: Layout, patterns: int, copies: Name, covering: Sequence[Step] = (), *, each_pattern: bool = False
 ) -> list[Step]:
     """Scans for the queries that neither an equal pattern nor the steps `covering` settle."""
-    kept = partial(step, keep=True, layout=layout)
+    kept = partial(step, keep=True, layout=layout, copies=copies)
     # A longer glance leaves fewer pairs within the bound; the two costs meet near the square root.
     size = int(4 * patterns**0.5)
     return [
@@ -60,7 +60,7 @@ def scan_steps(
         kept("fce/fast/open_queries"),
         *covering,
         kept("fce/fast/scan_bounds", queries=Ref("uncovered" if covering else "open_queries"), size=size),
-        step("fce/fast/scanned", layout=layout, each_pattern=each_pattern),
+        step("fce/fast/scanned", layout=layout, copies=copies, each_pattern=each_pattern),
         kept(
             "fce/fast/candidates", searches=[Ref("covered"), Ref("scanned")] if covering else [Ref("scanned")]
         ),

@@ -7,7 +7,7 @@ coding throughout, which leaks nothing: a category that a trial's training rows 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from functools import partial
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.bins import Binning, edges_of
@@ -16,12 +16,14 @@ from sqlfce._encoding.planes import Layout, lay_out
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run, constants
 from sqlfce._methods.decision import decision_steps
-from sqlfce._methods.fitted import ATTRIBUTE_COLUMNS, attribute_rows, pattern_steps
-from sqlfce._methods.folds import Folds, accuracies
-from sqlfce._sql import Query, Ref, Step, query, step
+from sqlfce._methods.estimates import Estimate, estimates
+from sqlfce._methods.fitted import ATTRIBUTE_COLUMNS, attribute_rows, copies_column, pattern_steps
+from sqlfce._methods.folds import Folds
+from sqlfce._options import Recipe
+from sqlfce._sql import Name, Query, Ref, Step, query, step
 
 Binnings = Mapping[int, Binning]  # by attribute id
-MembershipSteps = Callable[[Layout, int], list[Step]]  # for a layout and so many training rows
+MembershipSteps = Callable[[Layout, int, Name], list[Step]]  # by layout, training rows and `copies_column`
 _Range = tuple[float | None, float | None]
 
 
@@ -30,21 +32,28 @@ class Trials:
     run: Run
     training: TrainingSet
     folds: Folds
+    recipe: Recipe
     membership_steps: MembershipSteps
     ranges: Mapping[tuple[int, int], _Range]  # by attribute and fold: that of the other folds
 
-    def accuracies(self, candidates: Sequence[Binnings], weighted: Sequence[Attribute]) -> list[Fraction]:
+    def estimates(self, candidates: Sequence[Binnings], attributes: Sequence[Attribute]) -> list[Estimate]:
         trials = [(n, fold, binnings) for n, binnings in enumerate(candidates) for fold in self.folds.ids]
-        return accuracies(self.run, self.answers(trials, weighted))
+        return estimates(self.run, self.answers(trials, attributes), self.training, self.recipe)
 
-    def answers(self, trials: Sequence[tuple[int, int, Binnings]], weighted: Sequence[Attribute]) -> Query:
+    def answers(self, trials: Sequence[tuple[int, int, Binnings]], attributes: Sequence[Attribute]) -> Query:
         """For each (candidate, fold, binnings), the held-out rows' `answers`."""
         training, dialect, classes = self.training, self.run.dialect, self.training.target.classes
-        plain = lay_out([_with_room_for(a, [binnings for *_, binnings in trials]) for a in weighted])
+        plain = lay_out([_with_room_for(a, [binnings for *_, binnings in trials]) for a in attributes])
         layout = replace(plain, partition="trial")
+        shared = partial(step, layout=layout, weighted=training.is_weighted)
         categorical = query(
-            step("fce/tuning/categorical_cells", named="cells", attributes=layout.attributes),
-            *plane_steps(plain, ("row_number", "class_id")),
+            step(
+                "fce/tuning/categorical_cells",
+                named="cells",
+                attributes=layout.attributes,
+                carried=training.carried,
+            ),
+            *plane_steps(plain, training.carried),
             training=training.rows,
             categories=training.categories,
         )
@@ -59,22 +68,16 @@ class Trials:
             constants(dialect, "trials", {"trial": int, "candidate": int, "fold": int}, listed),
             constants(dialect, "intervals", bounds, self._intervals(layout, trials)),
             constants(dialect, "attributes", ATTRIBUTE_COLUMNS, attribute_rows(layout.attributes)),
-            step(
-                "fce/tuning/trial_rows",
-                keep=True,
-                layout=layout,
-                numeric=training.numeric,
-                trial_count=len(trials),
-            ),
+            shared("fce/tuning/trial_rows", keep=True, numeric=training.numeric, trial_count=len(trials)),
             step("fce/tuning/trial_part", named="encoded", held_out=False),
             step("fce/tuning/trial_part", named="batch", held_out=True),
-            *pattern_steps(layout),
-            step("model/counts", layout=layout),
+            *pattern_steps(layout, training.is_weighted),
+            shared("model/counts"),
             step("score/queries", keep=True, layout=layout),
             step("encode/unpacked", named="query_codes", layout=layout, table=Ref("queries")),
-            *self.membership_steps(layout, training.row_count),
+            *self.membership_steps(layout, training.row_count, copies_column(training.is_weighted)),
             *decision_steps(classes),
-            step("fce/tuning/answers", layout=layout, classes=classes),
+            shared("fce/tuning/answers", classes=classes),
         ]
         return query(*steps, categorical=categorical, training=training.rows, folds=self.folds.table)
 
@@ -110,7 +113,9 @@ def _bits(layout: Layout, attribute: Attribute, code: int) -> list[int]:
     return [own.get(plane.name, 0) for plane in layout.planes]
 
 
-def trials_of(run: Run, training: TrainingSet, folds: Folds, membership_steps: MembershipSteps) -> Trials:
+def trials_of(
+    run: Run, training: TrainingSet, folds: Folds, recipe: Recipe, membership_steps: MembershipSteps
+) -> Trials:
     within: dict[int, list[tuple[int, float, float]]] = {a.id: [] for a in training.numeric}
     if within:
         measuring = step("fce/tuning/fold_ranges", attributes=training.numeric)
@@ -124,4 +129,4 @@ def trials_of(run: Run, training: TrainingSet, folds: Folds, membership_steps: M
         for attribute_id, extents in within.items()
         for fold in folds.ids
     }
-    return Trials(run, training, folds, membership_steps, ranges)
+    return Trials(run, training, folds, recipe, membership_steps, ranges)

@@ -10,6 +10,7 @@ from sqlfce._encoding.planes import lay_out
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._errors import Error, listing
+from sqlfce._methods.estimates import Estimate, best_of
 from sqlfce._methods.fce.trials import Binnings, MembershipSteps, Trials, trials_of
 from sqlfce._methods.fitted import Trial, information, tabulate
 from sqlfce._methods.folds import deal, sample
@@ -20,7 +21,7 @@ _FOLDS = 10
 _SAMPLE_ROWS = 3000
 _PLANES_AT_FULL_SAMPLE = 8
 _WEIGHT_POWERS = (0.0, 0.5, 1.0, 2.0)
-# Changing one attribute's k must win at least this much accuracy, or it is mostly luck.
+# Changing one attribute's k must win at least this much of the metric, or it is mostly luck.
 _WORTHWHILE = Fraction(1, 200)
 
 
@@ -29,6 +30,7 @@ class Tuned:
     attributes: Sequence[Attribute]  # with edges and weights
     binnings: Binnings
     trials: Sequence[Trial]
+    estimate: Estimate | None  # of what was chosen, if there was a choice
 
 
 def trial_rows(training: TrainingSet) -> int:
@@ -46,16 +48,22 @@ def tune(run: Run, training: TrainingSet, recipe: Recipe, membership_steps: Memb
     binnings: Binnings = {a.id: min(BIN_COUNTS) for a in free} | training.given_binnings(recipe)
     weights = _given_weights(training, recipe)
     log: list[Trial] = []
+    estimate = None
     if needs_trials(training, recipe) and training.row_count > 1:
         with run.scratch():
-            rows = sample(run, training, trial_rows(training), recipe.seed)
-            trials = trials_of(run, rows, deal(run, rows, _FOLDS, recipe.seed), membership_steps)
+            # Accuracy is that of the commonest classes, so only the other metrics need the rare ones.
+            rows = sample(
+                run, training, trial_rows(training), recipe.seed, rare_classes=recipe.metric != "accuracy"
+            )
+            trials = trials_of(run, rows, deal(run, rows, _FOLDS, recipe.seed), recipe, membership_steps)
             if free:
-                binnings, log = _choose_bins(trials, binnings, free, weights, recipe.bins == "per-attribute")
+                binnings, estimate, log = _choose_bins(
+                    trials, binnings, free, weights, recipe.bins == "per-attribute"
+                )
             if recipe.weights == "learned":
-                weights, weighing = _choose_weights(trials, training, binnings)
+                weights, estimate, weighing = _choose_weights(trials, training, binnings)
                 log += weighing
-    return Tuned(_weighted(_binned(training, binnings), weights), binnings, log)
+    return Tuned(_weighted(_binned(training, binnings), weights), binnings, log, estimate)
 
 
 def _binned(training: TrainingSet, binnings: Binnings) -> list[Attribute]:
@@ -78,47 +86,37 @@ def _given_weights(training: TrainingSet, recipe: Recipe) -> dict[int, float]:
     return weights
 
 
-def _logged(
-    setting: str, choices: Sequence[object], accuracies: Sequence[Fraction], best: int
-) -> list[Trial]:
-    return [Trial(setting, str(c), float(accuracies[n]), n == best) for n, c in enumerate(choices)]
+def _logged(setting: str, choices: Sequence[object], found: Sequence[Estimate], best: int) -> list[Trial]:
+    return [found[n].trial(setting, str(choice), n == best) for n, choice in enumerate(choices)]
 
 
 def _choose_bins(
     trials: Trials, start: Binnings, free: Sequence[Attribute], weights: Mapping[int, float], each: bool
-) -> tuple[Binnings, list[Trial]]:
+) -> tuple[Binnings, Estimate, list[Trial]]:
     attributes = _weighted(trials.training.attributes, weights)
     candidates = [{**start, **{a.id: k for a in free}} for k in BIN_COUNTS]
-    accuracies = trials.accuracies(candidates, attributes)
-    best = accuracies.index(max(accuracies))
-    binnings, accuracy, log = (
-        candidates[best],
-        accuracies[best],
-        _logged("bins", BIN_COUNTS, accuracies, best),
-    )
+    found = trials.estimates(candidates, attributes)
+    best = best_of(found)
+    binnings, estimate, log = candidates[best], found[best], _logged("bins", BIN_COUNTS, found, best)
     for done, attribute in enumerate(sorted(free, key=lambda a: a.name) if each and len(free) > 1 else ()):
         trials.run.progress("Choosing bins", done, len(free))
         candidates = [{**binnings, attribute.id: k} for k in BIN_COUNTS]
-        accuracies = trials.accuracies(candidates, attributes)
-        worthwhile = max(accuracies) >= accuracy + _WORTHWHILE
-        best = accuracies.index(max(accuracies)) if worthwhile else candidates.index(binnings)
-        binnings, accuracy = candidates[best], accuracies[best]
-        log += _logged(f"bins of {attribute.name}", BIN_COUNTS, accuracies, best)
-    return binnings, log
+        found = trials.estimates(candidates, attributes)
+        worthwhile = found[best_of(found)].merit >= estimate.merit + _WORTHWHILE
+        best = best_of(found) if worthwhile else candidates.index(binnings)
+        binnings, estimate = candidates[best], found[best]
+        log += _logged(f"bins of {attribute.name}", BIN_COUNTS, found, best)
+    return binnings, estimate, log
 
 
 def _choose_weights(
     trials: Trials, training: TrainingSet, binnings: Binnings
-) -> tuple[dict[int, float], list[Trial]]:
+) -> tuple[dict[int, float], Estimate, list[Trial]]:
     """Weights in proportion to a power of each attribute's mutual information with the class."""
     bits = information(trials.run, tabulate(trials.run, "", training, _binned(training, binnings)))
     candidates = [
         {attribute_id: amount**power for attribute_id, amount in bits.items()} for power in _WEIGHT_POWERS
     ]
-    accuracies = [
-        trials.accuracies([binnings], _weighted(trials.training.attributes, w))[0] for w in candidates
-    ]
-    best = accuracies.index(max(accuracies))
-    return candidates[best], _logged(
-        "weights", [f"information^{p:g}" for p in _WEIGHT_POWERS], accuracies, best
-    )
+    found = [trials.estimates([binnings], _weighted(trials.training.attributes, w))[0] for w in candidates]
+    best, names = best_of(found), [f"information^{p:g}" for p in _WEIGHT_POWERS]
+    return candidates[best], found[best], _logged("weights", names, found, best)

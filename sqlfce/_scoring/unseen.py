@@ -1,0 +1,59 @@
+"""Warns when the rows to score spell a column otherwise than training did. Only the first rows are read."""
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.cells import cells_step
+from sqlfce._encoding.data_warnings import ROWS_TO_JUDGE, plain_spelling
+from sqlfce._encoding.profile import MOST_WHOLE_CATEGORIES
+from sqlfce._engines import Run
+from sqlfce._errors import warn
+from sqlfce._methods.fitted import Fitted
+from sqlfce._scoring.batches import Input
+from sqlfce._sql import query, step
+
+_ROWS = 1000
+_MOST = 0.5  # of a column's values
+_MANY_COUNTS = 0.05
+_CHANCE = 1e-3
+
+
+def warn_of_unseen(run: Run, fitted: Fitted, given: Input) -> None:
+    # A column that hardly recurred in training is expected to be new.
+    recurring = max(ROWS_TO_JUDGE - 1, fitted.row_count / 2)
+    attributes = [a for a in fitted.attributes if a.kind == "categorical" and a.category_count <= recurring]
+    if not attributes or run.transcript is not None:
+        return
+    aliases = [f"v{a.id}" for a in attributes]
+    looking = query(
+        step("engine/all", named="source", table=given.numbered, limit=_ROWS),
+        cells_step([cell for cell in given.cells if cell.alias in aliases]),
+        step("checks/unseen", attributes=attributes),
+        categories=fitted.tables["categories"],
+    )
+    by_id = {a.id: a for a in attributes}
+    for attribute_id, filled, unseen, *ends in sorted(run.rows(looking)):
+        a = by_id[attribute_id]
+        examples = list(dict.fromkeys(end for end in ends if end is not None))
+        if fix := _fix(a, examples, unseen, filled, fitted.row_count):
+            shown = " and ".join(repr(a.show(example)[:60]) for example in examples)
+            warn(
+                f"column {a.name!r} has values that training never saw, such as {shown}, in {unseen:,} of "
+                f"the first {filled:,} rows with a value; {fix}"
+            )
+
+
+def _fix(
+    a: Attribute, examples: list[str | float], unseen: int, filled: int, training_rows: int
+) -> str | None:
+    if a.is_text:
+        known = {plain_spelling(str(text)).lstrip("0"): text for text in a.categories}
+        for example in map(str, examples):
+            if len(example) > 1 and (twin := known.get(plain_spelling(example).lstrip("0"))):
+                return f"training had {twin!r} for {example!r}, so spell them as it did"
+    elif a.value_type == "number" and 0 < a.category_count <= MOST_WHOLE_CATEGORIES:
+        is_many = unseen >= _MANY_COUNTS * filled
+        return f"if it is a count, train again with --numeric {a.name!r}" if is_many else None
+    # Among many categories, a few rows may well all be new.
+    is_chance = a.category_count >= ROWS_TO_JUDGE and (a.category_count / training_rows) ** unseen > _CHANCE
+    if unseen >= _MOST * filled and not is_chance:
+        return "check its spelling and leading zeros against `describe`, or train again on rows like these"
+    return None

@@ -1,0 +1,64 @@
+"""`--calibrate`: fits the curves on the answers of models that were trained like this one, less a fold."""
+
+from dataclasses import replace
+
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._engines import Run
+from sqlfce._methods import method_named
+from sqlfce._methods.calibration import Curve, calibration_steps, fit_curves
+from sqlfce._methods.estimates import estimates
+from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.folds import deal
+from sqlfce._options import Recipe
+from sqlfce._sql import Query, Table, query, step
+from sqlfce._training.held_out import Fit, hold_out
+
+_FOLDS = 5
+# Of a large table only some rows are held out: enough for the rarest class, within these bounds.
+_ROWS_OF_THE_RAREST = 500
+_LEAST_ROWS, _MOST_ROWS = 20_000, 100_000
+
+
+def calibrated(run: Run, training: TrainingSet, recipe: Recipe, fitted: Fitted, fit: Fit) -> Fitted:
+    classes = training.target.classes
+    if method_named(fitted.method).gives_probabilities or len(classes) < 2 or training.row_count < 2:
+        return fitted
+    rarest = min(c.row_count for c in classes) / sum(c.row_count for c in classes)
+    wanted = min(max(_ROWS_OF_THE_RAREST / rarest, _LEAST_ROWS), _MOST_ROWS)
+    count = max(_FOLDS, int(training.row_count / wanted))
+    with run.scratch():
+        folds = deal(run, training, count, recipe.seed)
+        folds = replace(folds, ids=folds.ids[: max(1, round(wanted * count / training.row_count))])
+        answers = hold_out(run, training, folds, _settled(training, recipe, fitted), fit).answers
+        curves = fit_curves(run, answers, classes, training.is_weighted)
+        (estimate,) = estimates(run, _through(curves, answers, training), training, recipe)
+    return fitted.adding(
+        settings={"calibrated on": f"{estimate.rows:,} out-of-fold answers"},
+        parameters={"calibration": curves},
+        facts={"held_out": estimate.facts},
+    )
+
+
+def calibrated_answers(run: Run, answers: Table, training: TrainingSet) -> Query:
+    """What calibration would make of a candidate's answers. Its few knots hardly flatter it."""
+    classes = training.target.classes
+    if len(classes) < 2:
+        return query(answers=answers)
+    return _through(fit_curves(run, answers, classes, training.is_weighted), answers, training)
+
+
+def _through(curves: list[Curve], answers: Table, training: TrainingSet) -> Query:
+    steps = calibration_steps(curves, "uncalibrated", ["candidate", "fold", *training.carried])
+    return query(*steps, step("calibrate/answers", classes=training.target.classes), uncalibrated=answers)
+
+
+def _settled(training: TrainingSet, recipe: Recipe, fitted: Fitted) -> Recipe:
+    """The recipe with the choices that training made, since other bins would need another curve."""
+    options, recipe = method_named(fitted.method).options, replace(recipe, calibrate=False)
+    if "bins_of" in options:
+        free = {a.id for a in training.without_binning(recipe)}
+        chosen = {a.name: len(a.edges) + 1 for a in fitted.attributes if a.id in free}
+        recipe = replace(recipe, bins_of={**recipe.bins_of, **chosen})
+    if recipe.weights == "learned":
+        recipe = replace(recipe, weights={a.name: a.weight for a in fitted.attributes})
+    return recipe

@@ -1,0 +1,203 @@
+"""Warnings of what would make a poor model: each is one line, with the column and the fix.
+
+One statement sums up a small sample. Only a column that looks suspect there is read in full.
+"""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.data_warnings import ROWS_TO_JUDGE, of_identifiers, warned
+from sqlfce._encoding.free_text import free_text
+from sqlfce._encoding.profile import Rows, distinct_counts
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._engines import Run
+from sqlfce._errors import listing
+from sqlfce._methods import METHOD_NAMES, method_named
+from sqlfce._methods.estimates import beats_guessing
+from sqlfce._metrics import positive_class
+from sqlfce._options import Recipe
+from sqlfce._sql import query, step
+
+_SAMPLE_CELLS = 6000
+_LEAST_SAMPLE_ROWS = 150
+_ROWS_TO_JUDGE_A_MODEL = 100
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|key))$|[a-z]I[dD]$|^Unnamed: \d+$")
+_CHANCE = 1e-3  # below which it is no accident that every value differs
+_NEARLY_ALL = 0.9
+_FEW_OUTLIERS = 3  # distinct values, at either end
+_MOST_OUTLYING_ROWS = 0.2
+_MOST_BINS = 10  # that --bins auto tries
+_LEAK_ERRORS = 0.01  # of those that guessing makes
+_LEAST_ERRORS = 10  # that guessing must make in the sample for a perfect column to be no accident
+
+
+@dataclass(frozen=True)
+class _Summary:
+    """An attribute in the sample. Missing is a value, and comes first."""
+
+    rows: int
+    values: int
+    errors: int  # of answering each value's commonest class
+    changes: int  # of that class from one value to the next
+    missing_rows: int
+    has_fractions: bool
+    low: float | None  # the range without the few lowest and highest values
+    high: float | None
+
+
+def checked(run: Run, training: TrainingSet, recipe: Recipe) -> TrainingSet:
+    """Refuses options that name no class, warns, and gives the set with the warnings added."""
+    if recipe.positive is not None:
+        positive_class(training.target, recipe.positive)
+    for label in recipe.class_weight if isinstance(recipe.class_weight, Mapping) else ():
+        training.target.named(label, "--class-weight")
+    if run.transcript is not None:
+        return training
+    return replace(training, warnings=[*training.warnings, *warned(_of_columns(run, training, recipe))])
+
+
+def _of_columns(run: Run, training: TrainingSet, recipe: Recipe) -> Iterator[str]:
+    seen = _summaries(run, training)
+    texts = free_text(run, training, recipe)
+    others = [a for a in training.attributes if a not in texts]
+    unique = [a for a in others if a.category_count == training.row_count >= ROWS_TO_JUDGE]
+    unique += _row_numbers(run, training, recipe, seen)
+    nearly = [
+        a
+        for a in others
+        if a not in unique and a.is_text and _distinct_share(a, training.row_count) >= _NEARLY_ALL
+    ]
+    yield from of_identifiers(sorted(unique, key=lambda a: a.id))
+    yield from of_identifiers(nearly, "nearly every row")
+    readers = [name for name in METHOD_NAMES if texts and method_named(name).reads_text]
+    if texts and recipe.method not in (*readers, "auto"):
+        fix = "".join(f"--method {name} reads its words, or " for name in readers[:1])
+        yield (
+            f"free text, of which {recipe.method} takes each value for a category: "
+            f"{listing(a.name for a in texts)}; {fix}leave out with --ignore"
+        )
+    binned = recipe.method != "auto" and "bins" in method_named(recipe.method).options
+    binnings = training.given_binnings(recipe) if binned else {}
+    for a in others:
+        if a in unique or a in nearly:
+            continue
+        if len(training.attributes) > 1 and _gives_the_class(
+            seen[a.id], seen[0], len(training.target.classes)
+        ):
+            yield (
+                f"column {a.name!r} alone tells the class, as if it were {training.target.name!r} under "
+                "another name; if it is not known when a prediction is needed, leave it out with --ignore"
+            )
+        elif binned and a.is_numeric and isinstance(bins := binnings.get(a.id, _MOST_BINS), int):
+            yield from _of_outliers(run, training, a, seen[a.id], max(bins, _MOST_BINS))
+
+
+def _summaries(run: Run, training: TrainingSet) -> dict[int, _Summary]:
+    """By attribute id. Number 0 is a constant, so its errors are those of guessing."""
+    size = max(_LEAST_SAMPLE_ROWS, _SAMPLE_CELLS // len(training.attributes))
+    rarest = min(training.target.classes, key=lambda c: c.row_count)
+    share = size / training.row_count
+    steps = [
+        step(
+            "checks/glimpse",
+            keep=True,
+            share=share,
+            rarest=rarest.id,
+            rare_share=max(share, size / 10 / rarest.row_count),
+        ),
+        step(
+            "checks/value_classes", attributes=training.attributes, class_count=len(training.target.classes)
+        ),
+        step("checks/summaries", outliers=_FEW_OUTLIERS),
+    ]
+    found = {
+        attribute_id: _Summary(*row) for attribute_id, *row in run.rows(query(*steps, training=training.rows))
+    }
+    return defaultdict(lambda: _Summary(0, 0, 0, 0, 0, True, None, None), found)
+
+
+def _distinct_share(a: Attribute, rows: int) -> float:
+    filled = rows - a.missing_rows
+    return a.category_count / filled if filled >= ROWS_TO_JUDGE else 0.0
+
+
+def _row_numbers(
+    run: Run, training: TrainingSet, recipe: Recipe, seen: Mapping[int, _Summary]
+) -> list[Attribute]:
+    """Whole numbers that all differ, where their name or their narrow range says that this is no accident."""
+    rows = training.row_count
+
+    def is_suspect(a: Attribute) -> bool:
+        span = (a.maximum or 0) - (a.minimum or 0) + 1
+        is_whole = a.value_type == "number" and not a.missing_rows and not seen[a.id].has_fractions
+        is_telling = _ID_NAME.search(a.name) or math.exp(-rows * rows / (2 * span)) < _CHANCE
+        return bool(
+            is_whole and is_telling and span >= rows >= ROWS_TO_JUDGE and seen[a.id].values == seen[a.id].rows
+        )
+
+    suspects = [a for a in training.numeric if a.name not in recipe.numeric and is_suspect(a)]
+    counts = distinct_counts(run, Rows(training.rows), suspects, None)
+    return [a for a in suspects if counts[a.id] == rows]
+
+
+def _gives_the_class(seen: _Summary, guessing: _Summary, class_count: int) -> bool:
+    """A few values that each stand for a class, one missing in just one class, or ranges that are classes."""
+    if guessing.errors < _LEAST_ERRORS or seen.errors > _LEAK_ERRORS * guessing.errors:
+        return False
+    is_cut = seen.changes < class_count and (seen.missing_rows > 0 or seen.rows >= _ROWS_TO_JUDGE_A_MODEL)
+    return seen.values <= max(class_count, guessing.errors / 4) or is_cut
+
+
+def _of_outliers(run: Run, training: TrainingSet, a: Attribute, seen: _Summary, bins: int) -> Iterator[str]:
+    if a.minimum is None or a.maximum is None or seen.low is None or seen.high is None:
+        return
+    width = a.maximum / bins - a.minimum / bins
+    if not 0 < seen.high - seen.low < width:
+        return
+    splitting = step("checks/outliers", attribute=a, low=seen.low - width, high=seen.high + width)
+    ((values, rows, low, high),) = run.rows(query(splitting, training=training.rows))
+    is_few = 0 < values <= _FEW_OUTLIERS and rows <= _MOST_OUTLYING_ROWS * training.row_count
+    if is_few and high - low < width:
+        far = a.show(a.maximum if a.maximum - high > low - a.minimum else a.minimum)
+        yield (
+            f"column {a.name!r} has the outlier {far}, so its other values, {a.show(low)} to "
+            f"{a.show(high)}, fall in one bin; pass --null {far!r} if it means missing, "
+            "or set the bins with --cuts"
+        )
+
+
+def warn_of_guessing(held_out: Mapping[str, Any], recipe: Recipe) -> list[str]:
+    """From held-out figures: accuracy, baseline_accuracy, rows and only_class."""
+    if held_out.get("rows", 0) < _ROWS_TO_JUDGE_A_MODEL or held_out["baseline_accuracy"] >= 1:
+        return []
+    accuracy, baseline, only = held_out["accuracy"], held_out["baseline_accuracy"], held_out["only_class"]
+    if only is not None:
+        problem = f"the model answers {only!r} for every held-out row"
+    # With class weights or another metric, the user has asked for something other than accuracy.
+    elif (
+        recipe.class_weight
+        or recipe.metric != "accuracy"
+        or beats_guessing(accuracy, baseline, held_out["rows"])
+    ):
+        return []
+    else:
+        problem = (
+            f"the model is no better than guessing: {accuracy:.1%} of held-out rows are right, "
+            f"against {baseline:.1%} for always answering the commonest class"
+        )
+    return warned([f"{problem}; try {' or '.join(_remedies(recipe, baseline))}"])
+
+
+def _remedies(recipe: Recipe, baseline: float) -> Sequence[str]:
+    is_strong = recipe.method == "auto" or method_named(recipe.method).gives_probabilities
+    others = [] if is_strong else [n for n in METHOD_NAMES if method_named(n).gives_probabilities][:1]
+    remedies = [f"--method {name}" for name in others]
+    if baseline > 2 / 3:
+        remedies += [] if recipe.class_weight else ["--class-weight balanced"]
+        remedies.append("a cut-off from `decide`")
+    return remedies or ["adding columns that say more about the class"]
