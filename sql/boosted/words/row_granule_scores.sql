@@ -1,7 +1,7 @@
 -- row_words, row_fields, granules -> row_granule_scores: the sum of the values of each row's granules, g1 to gC.
 -- For so many classes that the values are not written into the statement.
 {% set words %}{% for word in range(1, word_count + 1) %}w{{ word }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
-SELECT row_number{% for c in classes %}, CAST(sum(value_{{ c.id }}) AS BIGINT) AS g{{ c.id }}{% endfor %}
+SELECT row_number{% for c in classes %}, CAST(sum(CAST(value_{{ c.id }} AS {{ DOUBLE }})) AS BIGINT) AS g{{ c.id }}{% endfor %}
 
 FROM (
     SELECT row_number, granulation, depth, (bits >> CAST(shift AS INTEGER)) & mask AS granule

@@ -8,7 +8,7 @@ from sqlfce._methods.boosted.arrays import Floats
 
 _MEMORY = 5
 _MOST_STEPS = 60
-_LEAST_GAIN = 0.004  # of the objective, in two steps
+_LEAST_GAIN = 0.015  # of the objective, in two steps
 
 
 def minimise(
@@ -45,7 +45,7 @@ def _direction(gradient: Floats, history: list[tuple[Floats, Floats, float]], cu
         _, change, agreement = history[-1]
         direction *= agreement / _dot(change, change / curvatures)
     else:
-        direction /= 10
+        direction /= 2
     for (move, change, agreement), share in zip(history, reversed(shares), strict=True):
         direction += (share - _dot(change, direction) / agreement) * move
     return direction

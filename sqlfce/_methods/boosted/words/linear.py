@@ -19,14 +19,13 @@ from sqlfce._methods.boosted.words.vocabulary import SCALE, Vocabulary
 from sqlfce._sql import Query, Table, query, step
 
 COARSER = 256.0  # weights are divided by this, which leaves room for the factors in an exact sum
-_FINE = 2.0**24  # a score of 1, while fitting
+_FINE = 2.0**24  # values are whole multiples of 1 / this, so that their sums are exact
 _PENALTIES = (0.1, 0.4, 1.6)
 _TRUSTS = (0.0, 0.25, 0.5, 0.7, 0.85, 1.0, 1.15, 1.3, 1.5)
 _ENOUGH_TRUST = 1.0  # below it, a heavier penalty is tried
 _TYPICAL_CURVATURE = 0.05
 _STEM_SIZE, _CODE_SIZE, _CONSTANT_SIZE = 0.7, 0.5, 1.0  # as features; a text's have a length of 1
 _MOST_OTHERS, _MOST_CODES, _BINS = 40, 500, 24
-_MOST_COLUMNS = 60  # bags × classes in one statement
 
 
 @dataclass(frozen=True)
@@ -72,14 +71,11 @@ class Regression:
     def fit(self) -> Linear:
         """The held-out rows choose the penalty, and a trust by which all the values are multiplied."""
         coefficients = np.zeros((len(self._curvatures), BAGS, len(self._prior)))
-        together = BAGS if BAGS * len(self._prior) <= _MOST_COLUMNS else 1
         best = (np.inf, self._by_term(coefficients))
         for penalty in _PENALTIES:
-            for first in range(0, BAGS, together):
-                self._run.progress("Fitting words", first, BAGS)
-                bags = range(first, first + together)
-                objective = functools.partial(self._objective, bags, penalty)
-                coefficients[:, bags] = minimise(objective, coefficients[:, bags], self._curvatures + penalty)
+            self._run.progress("Fitting words", 0, 0)
+            objective = functools.partial(self._objective, penalty)
+            coefficients = minimise(objective, coefficients, self._curvatures + penalty)
             values = self._by_term(coefficients)
             with self._run.scratch():
                 beliefs = self._held_beliefs(values, _TRUSTS)
@@ -115,34 +111,37 @@ class Regression:
         np.add.at(of_stems, self._stems, sums[self._kin])
         return np.concatenate([sums * self._sizes**power, of_stems * self._stem_sizes**power])
 
-    def _objective(self, bags: range, penalty: float, coefficients: Floats) -> tuple[float, Floats]:
+    def _objective(self, penalty: float, coefficients: Floats) -> tuple[float, Floats]:
         values = self._by_term(coefficients)
         values[self._words] += np.log(self._prior) / SCALE
-        names = [f"w{bag}_{c}" for bag in bags for c in self._classes]
-        columns = dict(zip(names, np.rint(values * _FINE).reshape(self._count, -1).T, strict=True))
         steps = (
-            step("boosted/words/residuals", bags=bags, classes=self._classes, coarser=COARSER, unit=_FINE),
-            step("boosted/words/gradients", bags=bags, classes=self._classes),
+            step("boosted/words/residuals", classes=self._classes, coarser=COARSER),
+            step("boosted/words/gradients", classes=self._classes),
         )
         with self._run.scratch():
-            table = load(self._run, {"term_id": np.arange(self._count), **columns})
-            ids, losses, *found = fetch(self._run, query(*steps, term_values=table, **self._inputs))
-        sums = np.zeros((self._count, len(found)))
-        sums[ids] = np.column_stack(found) * (COARSER / ROW)
-        loss = losses[ids == self._words][0] * (COARSER / ROW) + penalty / 2 * np.square(coefficients).sum()
-        return float(loss), self._by_feature(sums.reshape(values.shape)) + penalty * coefficients
+            summing = query(*steps, bag_values=self._table(values), **self._inputs)
+            ids, bags, losses, *found = fetch(self._run, summing)
+        sums = np.zeros_like(values)
+        sums[ids, bags] = np.column_stack(found) * (COARSER / ROW)
+        loss = (
+            losses[ids == self._words].sum() * (COARSER / ROW) + penalty / 2 * np.square(coefficients).sum()
+        )
+        return float(loss), self._by_feature(sums) + penalty * coefficients
 
     def _held_beliefs(self, values: Floats, trusts: Sequence[float]) -> Query:
-        term_ids, folds = np.divmod(np.arange(self._count * BAGS), BAGS)
-        by_class = np.rint(values * _FINE).reshape(-1, len(self._prior)).T
-        columns = {f"w{c}": by_class[c - 1] for c in self._classes}
         return query(
-            step("boosted/words/held_scores", classes=self._classes, unit=_FINE),
+            step("boosted/words/held_scores", classes=self._classes),
             constants(self._run.dialect, "trusts", {"trust": float}, [(trust,) for trust in trusts]),
             step("boosted/words/held_beliefs", prior=self._prior.tolist()),
-            bag_values=load(self._run, {"term_id": term_ids, "fold": folds, **columns}),
+            bag_values=self._table(values),
             **self._inputs,
         )
+
+    def _table(self, values: Floats) -> Table:
+        term_ids, bags = np.divmod(np.arange(self._count * BAGS), BAGS)
+        by_class = (np.rint(values * _FINE) / _FINE).reshape(-1, len(self._prior)).T
+        columns = {f"w{c}": by_class[c - 1] for c in self._classes}
+        return load(self._run, {"term_id": term_ids, "bag": bags, **columns})
 
 
 def _other_terms(attributes: Sequence[Attribute], first: int) -> tuple[list[tuple[int, int, int]], int]:

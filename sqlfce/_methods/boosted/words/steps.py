@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, fields, replace
 
+from sqlfce._encoding.planes import WORD_BITS
 from sqlfce._encoding.words import word_steps
 from sqlfce._engines import constants
 from sqlfce._methods.boosted.packing import Field, Lane, Packing
@@ -20,37 +21,35 @@ def text_ids(fitted: Fitted) -> list[int]:
     return [a.id for a in fitted.attributes if a.is_free_text]
 
 
-def _score_steps(fitted: Fitted, table: str, key: str, prefix: str) -> list[Step]:
-    """The last gives (key, x1..xC) for the rows that have a known word."""
-    ids, shared = text_ids(fitted), {"key": Name(key), "classes": fitted.target.classes}
+def _adding(fitted: Fitted, template: str, table: str, key: str, prefix: str, **own: object) -> list[Step]:
+    """From the texts in `table` to the step `scores`."""
+    ids, classes, bits = text_ids(fitted), fitted.target.classes, fitted.parameters["word_bits"]
+    lanes = WORD_BITS // bits
+    totals = [classes[first : first + lanes] for first in range(0, len(classes), lanes)]
     finding = word_steps(ids, table, key, prefix)
-    by_cell = step(
-        "boosted/words/cell_scores",
-        named=f"{prefix}cell_scores",
+    summing = step(
+        "boosted/words/cell_sums",
+        named=f"{prefix}cell_sums",
+        keep=len(ids) > 1,
         found=Ref(finding[-1].name),
+        key=Name(key),
+        totals=totals,
+        bits=bits,
+        middles=sum(1 << (bits * lane - 1) for lane in range(1, lanes + 1)),
         scale=SCALE,
-        **shared,
     )
-    by_row = step(
-        "boosted/words/word_scores", named=f"{prefix}word_scores", cell_scores=Ref(by_cell.name), **shared
-    )
-    return [*finding, by_cell, by_row] if len(ids) > 1 else [*finding, by_cell]
+    context = {**summing.context, **own, "cell_sums": Ref(summing.name), "ids": ids, "classes": classes}
+    return [*finding, summing, step(template, named="scores", **context)]
 
 
 def listed_steps(fitted: Fitted, lanes: Sequence[Lane] | None, has_granules: bool = False) -> list[Step]:
     """row_codes, totals -> scores."""
     if not text_ids(fitted):
         return []
-    summing = _score_steps(fitted, "row_codes", "row_number", "row_")
-    adding = step(
-        "boosted/words/row_scores",
-        named="scores",
-        word_scores=Ref(summing[-1].name),
-        classes=fitted.target.classes,
-        lanes=lanes,
-        has_granules=has_granules,
+    template = "boosted/words/row_scores"
+    return _adding(
+        fitted, template, "row_codes", "row_number", "row_", lanes=lanes, has_granules=has_granules
     )
-    return [*summing, adding]
 
 
 def joined_steps(fitted: Fitted, scoring: Scoring, packing: Packing) -> list[Step]:
@@ -69,14 +68,8 @@ def joined_steps(fitted: Fitted, scoring: Scoring, packing: Packing) -> list[Ste
 def scores(fitted: Fitted, of_granules: Step) -> list[Step]:
     if not text_ids(fitted):
         return [of_granules]
-    summing = _score_steps(fitted, "queries", "query_id", "query_")
-    adding = step(
-        "boosted/words/query_scores",
-        named=of_granules.name,
-        word_scores=Ref(summing[-1].name),
-        classes=fitted.target.classes,
-    )
-    return [replace(of_granules, name="granule_scores"), *summing, adding]
+    adding = _adding(fitted, "boosted/words/query_scores", "queries", "query_id", "query_")
+    return [replace(of_granules, name="granule_scores"), *adding]
 
 
 def effects(fitted: Fitted) -> list[Step]:

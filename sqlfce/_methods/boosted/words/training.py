@@ -60,8 +60,18 @@ def fit_words(run: Run, local: Run, dealt: Table, sample: Sample, prior: Floats)
         linear.beliefs,
         {"vocabulary": run.save(joining), "averages": run.constants("averages", _AVERAGE_COLUMNS, averages)},
         {"read as text": ", ".join(sizes)},
-        {"word_spreads": spreads, "words_a_row": -(-local.count(coded) // sample.row_count)},
+        {
+            "word_bits": _bits(values),
+            "word_spreads": spreads,
+            "words_a_row": -(-local.count(coded) // sample.row_count),
+        },
     )
+
+
+def _bits(values: Integers) -> int:
+    """Enough for the sum of a class's values over any words, with its sign."""
+    most = max(np.maximum(sign * values, 0).sum(axis=0).max() for sign in (1, -1))
+    return int(most).bit_length() + 1
 
 
 def _value_table(run: Run, vocabulary: Vocabulary, values: Integers) -> Table:

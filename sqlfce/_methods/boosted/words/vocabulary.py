@@ -12,7 +12,7 @@ from sqlfce._sql import Name, Query, Table, query, step
 
 SCALE = 512  # the factor of a text whose words have a mass of 1
 _MOST_WORDS = 50_000
-_MOST_VALUES = 2_000_000  # words × classes
+_MOST_VALUES = 1_000_000  # words × classes
 _STEM_LENGTH = 4
 
 
