@@ -10,9 +10,11 @@ import pyarrow  # type: ignore[import-untyped, unused-ignore]
 from sqlfce._api.description import Description as Description
 from sqlfce._errors import DataWarning as DataWarning
 from sqlfce._errors import Error as Error
+from sqlfce._evaluation.deciding import Decision as Decision
 from sqlfce._evaluation.friedman import Comparison as Comparison
 from sqlfce._evaluation.results import CrossValidation as CrossValidation
 from sqlfce._evaluation.results import Evaluation as Evaluation
+from sqlfce._lifecycle.forgetting import Forgotten as Forgotten
 from sqlfce._rough.results import Dependency as Dependency
 from sqlfce._rough.results import Reducts as Reducts
 
@@ -33,7 +35,10 @@ class Database:
     def compare(self, results: object, *, sql: Literal[True], **options: object) -> str: ...
     @overload
     def cv(self, data: object, target: str, *, folds: int = 10, repeats: int = 1,
-        fold_column: str | None = None, id: str | None = None,
+        fold_column: str | None = None, group: str | None = None, time: str | None = None,
+        id: str | None = None, keep: str | Sequence[str] | None = None, prefix: str = "",
+        out: str | PathLike[str] | None = None, into: str | None = None, replace: bool = False,
+        excel_safe: bool = False,
         method: Literal["jddmd", "smd", "learned", "frct", "boosted", "auto"] | None = "jddmd",
         bins: int | str | Mapping[str, int] | None = "auto", categorical: str | Sequence[str] | None = None,
         numeric: str | Sequence[str] | None = None, ignore: str | Sequence[str] | None = None,
@@ -130,8 +135,70 @@ class Database:
     @overload
     def regions(self, data: object, target: str, *, sql: Literal[True], **options: object) -> str: ...
     @overload
+    def suspects(self, data: object, target: str, *, id: str | None = None, folds: int = 5,
+        group: str | None = None,
+        method: Literal["jddmd", "smd", "learned", "frct", "boosted", "auto"] = "boosted", out: None = None,
+        into: None = None, replace: bool = False, excel_safe: bool = False,
+        bins: int | str | Mapping[str, int] | None = "auto", categorical: str | Sequence[str] | None = None,
+        numeric: str | Sequence[str] | None = None, ignore: str | Sequence[str] | None = None,
+        cuts: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None,
+        terms: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None, seed: int | None = 0,
+        weights: str | Mapping[str, float] | None = None, class_order: str | Sequence[object] | None = None,
+        reduct: bool = False,
+        criterion: Literal["gamma", "strict-gamma", "entropy", "gini", "ambiguity", "discernibility"] | None = None,
+        text: str | Sequence[str] | None = None, row_weight: str | None = None,
+        class_weight: str | Mapping[Any, float] | None = None, calibrate: bool = False,
+        metric: Literal["accuracy", "balanced_accuracy", "roc_auc", "pr_auc", "log_loss"] | None = "accuracy",
+        positive: str | int | float | bool | None = None, no_evidence: bool = False,
+        fit_locally: bool | None = None, delimiter: str | None = None, decimal: str | None = None,
+        encoding: str | None = None, skip: int | None = None, no_header: bool = False,
+        null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> pyarrow.Table: ...
+    @overload
+    def suspects(self, data: object, target: str, *, id: str | None = None, folds: int = 5,
+        group: str | None = None,
+        method: Literal["jddmd", "smd", "learned", "frct", "boosted", "auto"] = "boosted",
+        out: str | PathLike[str], into: None = None, replace: bool = False, excel_safe: bool = False,
+        bins: int | str | Mapping[str, int] | None = "auto", categorical: str | Sequence[str] | None = None,
+        numeric: str | Sequence[str] | None = None, ignore: str | Sequence[str] | None = None,
+        cuts: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None,
+        terms: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None, seed: int | None = 0,
+        weights: str | Mapping[str, float] | None = None, class_order: str | Sequence[object] | None = None,
+        reduct: bool = False,
+        criterion: Literal["gamma", "strict-gamma", "entropy", "gini", "ambiguity", "discernibility"] | None = None,
+        text: str | Sequence[str] | None = None, row_weight: str | None = None,
+        class_weight: str | Mapping[Any, float] | None = None, calibrate: bool = False,
+        metric: Literal["accuracy", "balanced_accuracy", "roc_auc", "pr_auc", "log_loss"] | None = "accuracy",
+        positive: str | int | float | bool | None = None, no_evidence: bool = False,
+        fit_locally: bool | None = None, delimiter: str | None = None, decimal: str | None = None,
+        encoding: str | None = None, skip: int | None = None, no_header: bool = False,
+        null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+    @overload
+    def suspects(self, data: object, target: str, *, id: str | None = None, folds: int = 5,
+        group: str | None = None,
+        method: Literal["jddmd", "smd", "learned", "frct", "boosted", "auto"] = "boosted", out: None = None,
+        into: str, replace: bool = False, excel_safe: bool = False,
+        bins: int | str | Mapping[str, int] | None = "auto", categorical: str | Sequence[str] | None = None,
+        numeric: str | Sequence[str] | None = None, ignore: str | Sequence[str] | None = None,
+        cuts: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None,
+        terms: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None, seed: int | None = 0,
+        weights: str | Mapping[str, float] | None = None, class_order: str | Sequence[object] | None = None,
+        reduct: bool = False,
+        criterion: Literal["gamma", "strict-gamma", "entropy", "gini", "ambiguity", "discernibility"] | None = None,
+        text: str | Sequence[str] | None = None, row_weight: str | None = None,
+        class_weight: str | Mapping[Any, float] | None = None, calibrate: bool = False,
+        metric: Literal["accuracy", "balanced_accuracy", "roc_auc", "pr_auc", "log_loss"] | None = "accuracy",
+        positive: str | int | float | bool | None = None, no_evidence: bool = False,
+        fit_locally: bool | None = None, delimiter: str | None = None, decimal: str | None = None,
+        encoding: str | None = None, skip: int | None = None, no_header: bool = False,
+        null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+    @overload
+    def suspects(self, data: object, target: str, *, sql: Literal[True], **options: object) -> str: ...
+    @overload
     def train(self, data: object, target: str, *, model: str = "model", id: str | None = None,
-        replace: bool = False,
+        replace: bool = False, replace_if_better: object = None, keep_versions: int | None = None,
         method: Literal["jddmd", "smd", "learned", "frct", "boosted", "auto"] | None = "jddmd",
         bins: int | str | Mapping[str, int] | None = "auto", categorical: str | Sequence[str] | None = None,
         numeric: str | Sequence[str] | None = None, ignore: str | Sequence[str] | None = None,
@@ -153,10 +220,50 @@ class Database:
 
 class Model:
     @overload
+    def add(self, data: object, *, delimiter: str | None = None, decimal: str | None = None,
+        encoding: str | None = None, skip: int | None = None, no_header: bool = False,
+        null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> Self: ...
+    @overload
+    def add(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
+    @overload
     def copy(self, to: object, *, to_schema: str | None = None, to_model: str | None = None,
         replace: bool = False, sql: Literal[False] = False) -> None: ...
     @overload
     def copy(self, to: object, *, sql: Literal[True], **options: object) -> str: ...
+    @overload
+    def curve(self, data: object, *, gain: float | None = None, cost: float | None = None,
+        positive: str | int | float | bool | None = None, row_weight: str | None = None, out: None = None,
+        into: None = None, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
+        decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
+        no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> pyarrow.Table: ...
+    @overload
+    def curve(self, data: object, *, gain: float | None = None, cost: float | None = None,
+        positive: str | int | float | bool | None = None, row_weight: str | None = None,
+        out: str | PathLike[str], into: None = None, replace: bool = False, excel_safe: bool = False,
+        delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
+        skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
+        date_format: str | None = None, sheet: str | int | None = None,
+        sql: Literal[False] = False) -> None: ...
+    @overload
+    def curve(self, data: object, *, gain: float | None = None, cost: float | None = None,
+        positive: str | int | float | bool | None = None, row_weight: str | None = None, out: None = None,
+        into: str, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
+        decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
+        no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+    @overload
+    def curve(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
+    @overload
+    def decide(self, data: object, *, gain: float | None = None, cost: float | None = None,
+        precision: float | None = None, positive: str | int | float | bool | None = None,
+        row_weight: str | None = None, delimiter: str | None = None, decimal: str | None = None,
+        encoding: str | None = None, skip: int | None = None, no_header: bool = False,
+        null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> Decision: ...
+    @overload
+    def decide(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
     @overload
     def describe(self, *, sql: Literal[False] = False) -> Description: ...
     @overload
@@ -219,6 +326,14 @@ class Model:
     @overload
     def export(self, *, sql: Literal[True], **options: object) -> str: ...
     @overload
+    def forget(self, *, ids: str | Sequence[str] | None = None, ids_from: object = None,
+        delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
+        skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
+        date_format: str | None = None, sheet: str | int | None = None,
+        sql: Literal[False] = False) -> Forgotten: ...
+    @overload
+    def forget(self, *, sql: Literal[True], **options: object) -> str: ...
+    @overload
     def importance(self, *, sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
     def importance(self, *, sql: Literal[True], **options: object) -> str: ...
@@ -226,23 +341,25 @@ class Model:
     def name(self) -> str: ...
     @overload
     def predict(self, data: object, *, keep: str | Sequence[str] | None = None, prefix: str = "",
-        plan: Literal["auto", "literal", "scan", "index"] = "auto", resume: bool = False, out: None = None,
+        plan: Literal["auto", "literal", "scan", "index"] = "auto", with_version: bool = False,
+        append: bool = False, key: str | None = None, resume: bool = False, out: None = None,
         into: None = None, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
         sheet: str | int | None = None, sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
     def predict(self, data: object, *, keep: str | Sequence[str] | None = None, prefix: str = "",
-        plan: Literal["auto", "literal", "scan", "index"] = "auto", resume: bool = False,
-        out: str | PathLike[str], into: None = None, replace: bool = False, excel_safe: bool = False,
-        delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
-        skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
-        sql: Literal[False] = False) -> None: ...
+        plan: Literal["auto", "literal", "scan", "index"] = "auto", with_version: bool = False,
+        append: bool = False, key: str | None = None, resume: bool = False, out: str | PathLike[str],
+        into: None = None, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
+        decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
+        no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
     @overload
     def predict(self, data: object, *, keep: str | Sequence[str] | None = None, prefix: str = "",
-        plan: Literal["auto", "literal", "scan", "index"] = "auto", resume: bool = False, out: None = None,
-        into: str, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
+        plan: Literal["auto", "literal", "scan", "index"] = "auto", with_version: bool = False,
+        append: bool = False, key: str | None = None, resume: bool = False, out: None = None, into: str,
+        replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
         sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
@@ -281,6 +398,22 @@ class Model:
     @overload
     def report(self, data: object = None, *, sql: Literal[True], **options: object) -> str: ...
     @overload
+    def retrain(self, data: object, *, replace_if_better: object = None, keep_versions: int | None = None,
+        delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
+        skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
+        date_format: str | None = None, sheet: str | int | None = None,
+        sql: Literal[False] = False) -> Self: ...
+    @overload
+    def retrain(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
+    @overload
+    def rollback(self, *, to_version: int | None = None, sql: Literal[False] = False) -> Self: ...
+    @overload
+    def rollback(self, *, sql: Literal[True], **options: object) -> str: ...
+    @overload
     def rules(self, *, sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
     def rules(self, *, sql: Literal[True], **options: object) -> str: ...
+    @overload
+    def versions(self, *, sql: Literal[False] = False) -> pyarrow.Table: ...
+    @overload
+    def versions(self, *, sql: Literal[True], **options: object) -> str: ...

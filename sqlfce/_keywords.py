@@ -21,6 +21,8 @@ Args:
     id (COL): A key column that names the rows; it is no attribute.
     positive (LABEL): The class of interest; by default the rarest.
     row_weight (COL): How much each row counts; by default the column that training was weighted by.
+    gain (G): What a selected row earns if it is positive.
+    cost (C): What any selected row costs.
     plan: How to search. Every plan gives the same answer.
     prefix (TEXT): Put before the name of each added column.
     replace: Overwrite what exists.
@@ -35,6 +37,7 @@ Args:
     null (TEXT): A spelling of a missing value.
     date_format (FORMAT): How dates are written, such as %d/%m/%Y.
     sheet (NAME): The sheet of a workbook.
+    where (CONDITION): Keep only the rows for which this SQL condition holds.
     sql: Give the SQL that would run, and write nothing.
     db (FILE|URL): A DuckDB file, or a postgresql:// or sc:// URL.
     schema (NAME): The schema where models live.

@@ -1,6 +1,6 @@
 """scikit-learn estimators. Each call does its work in a DuckDB database in memory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -40,15 +40,26 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.string = tags.target_tags.required = True
         return tags
 
-    def _labelled(self, X: Any, y: Any) -> tuple[object, str, NDArray[Any], dict[str, Any]]:
+    def _labelled(
+        self, X: Any, y: Any, sample_weight: Any = None
+    ) -> tuple[object, str, NDArray[Any], dict[str, Any]]:
         """The table to learn from, its target, the classes, and the options."""
         X = _features.checked_features(self, X, reset=True)
         classes, places = _features.checked_classes(self, X, y)
         names = _features.feature_names(self)
         options = _features.by_name(self.get_params(deep=False), names)
         del options["threads"], options["memory_limit"]
-        labels = np.array(_features.model_labels(classes))[places]
-        return _features.as_table(X, names, labels), _features.target_name(names), classes, options
+        target, added = _features.free_name("y", names), {}
+        if sample_weight is not None:
+            weights = _features.checked_weights(sample_weight, places)
+            # A row of weight 0 is no row, so a class that has only such rows is no class.
+            (kept,) = np.nonzero(weights)
+            present, places = np.unique(places[kept], return_inverse=True)
+            X, classes = _safe_indexing(X, kept), classes[present]
+            options["row_weight"] = _features.free_name("sample_weight", names)
+            added[options["row_weight"]] = weights[kept]
+        added[target] = np.array(_features.model_labels(classes))[places]
+        return _features.as_table(X, names, added), target, classes, options
 
 
 @_parameters.documented
@@ -72,29 +83,36 @@ class FCEClassifier(_parameters.ClassifierParameters, ClassifierMixin, _Estimato
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_tables")
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learn from a frame or a matrix, whose cells may be numbers, text, dates or missing."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from a frame or a matrix, whose cells may be numbers, text, dates or missing.
+
+        `sample_weight` is how much each row counts.
+        """
         # A fit that fails must not leave the old model behind the new feature names.
         self.__dict__.pop("_tables", None)
-        table, target, self.classes_, options = self._labelled(X, y)
-        self._class_order = self._ordered_places()
-        self._labels = _features.model_labels(self.classes_)
-        options["class_order"] = [self._labels[n] for n in self._class_order]
+        table, target, self.classes_, options = self._labelled(X, y, sample_weight)
+        self._labels = labels = _features.model_labels(self.classes_)
+        first = self._places("class_order", () if self.class_order is None else self.class_order)
+        self._class_order = list(dict.fromkeys([*first, *range(len(labels))]))
+        options["class_order"] = [labels[n] for n in self._class_order]
+        if self.positive is not None:
+            options["positive"] = labels[self._places("positive", [self.positive])[0]]
+        if isinstance(self.class_weight, Mapping):
+            weighed = (labels[n] for n in self._places("class_weight", self.class_weight))
+            options["class_weight"] = dict(zip(weighed, self.class_weight.values(), strict=True))
         self._tables = _frozen.train(table, target, options, self.threads, self.memory_limit)
         return self
 
-    def _ordered_places(self) -> list[int]:
-        """The places in `classes_`, in the order that settles ties."""
-        given, labels = self.class_order, self.classes_.tolist()
-        listed: Sequence[object] = () if given is None else given
+    def _places(self, parameter: str, given: Iterable[object]) -> list[int]:
+        """Where some classes are in `classes_`."""
+        labels = self.classes_.tolist()
         if isinstance(given, str):
-            listed, labels = _options.names("class_order", given), list(map(str, labels))
-        for label in listed:
+            given, labels = _options.names(parameter, given), list(map(str, labels))
+        for label in given:
             if label not in labels:
                 hint = _errors.suggestion(str(label), map(str, labels))
-                raise _errors.Error(f"class_order names {label!r}, which is no class; {hint}")
-        first = [labels.index(label) for label in listed]
-        return list(dict.fromkeys([*first, *range(len(labels))]))
+                raise _errors.Error(f"{parameter} names {label!r}, which is no class; {hint}")
+        return [labels.index(label) for label in given]
 
     def _scored(self, X: Any) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """Each row's winner and memberships, by place in `classes_`."""

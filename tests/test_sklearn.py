@@ -200,3 +200,23 @@ def test_importing_without_scikit_learn_names_the_extra():
         [sys.executable, "-c", program], capture_output=True, text=True, env=command_environment()
     )
     assert done.stdout.startswith("True") and "pip install" in done.stdout and "[sklearn]" in done.stdout
+
+
+def test_a_whole_sample_weight_is_that_many_copies():
+    rng = np.random.default_rng(0)
+    X, y, weights = rng.normal(size=(60, 3)), rng.choice([" a", "b ", "c"], 60), rng.integers(0, 4, 60)
+    weights[y == "c"] = 0
+    weighted = FCEClassifier("smd", bins=3).fit(X, y, sample_weight=weights)
+    copied = FCEClassifier("smd", bins=3).fit(X.repeat(weights, axis=0), y.repeat(weights))
+    assert weighted.classes_.tolist() == [" a", "b "]
+    np.testing.assert_allclose(weighted.predict_proba(X), copied.predict_proba(X))
+    for bad in (-weights, weights[1:], weights * 0, np.full(60, np.nan)):
+        with pytest.raises(ValueError, match="sample_weight"):
+            FCEClassifier().fit(X, y, sample_weight=bad)
+
+
+def test_parameters_name_classes_as_y_does():
+    X, y = [["p"]] * 4, [" a", " a", " a", "b "]
+    assert FCEClassifier(class_weight={"b ": 5}, positive="b ").fit(X, y).predict([["p"]]).tolist() == ["b "]
+    with pytest.raises(sqlfce.Error, match="positive names 'c', which is no class"):
+        FCEClassifier(positive="c").fit(X, y)

@@ -7,14 +7,13 @@ from sqlfce._api.exploring import Exploring
 from sqlfce._api.measuring import Validating
 from sqlfce._api.model import Model
 from sqlfce._api.verb import verb
-from sqlfce._encoding.preparing import prepare
 from sqlfce._engines import Run, constants, open_connection
 from sqlfce._errors import called_from
-from sqlfce._options import Recipe, options_to_json
+from sqlfce._lifecycle import training
+from sqlfce._options import Recipe
 from sqlfce._reading import ReadOptions
 from sqlfce._sql import query
 from sqlfce._storage import catalog, loading, writing
-from sqlfce._training.fitting import fit, warn_of_unused_options
 
 if TYPE_CHECKING:
     import pyarrow
@@ -78,6 +77,8 @@ class Database(Validating, Exploring):
         model: str = "model",
         id: str | None = None,
         replace: bool = False,
+        replace_if_better: object = None,
+        keep_versions: int | None = None,
         recipe: Recipe,
         reading: ReadOptions,
     ) -> Model:
@@ -87,6 +88,8 @@ class Database(Validating, Exploring):
 
         Args:
             id (COL): A key column that names training rows in the evidence; it is no attribute.
+            replace_if_better (DATA): Replace the model only if its metric on these labelled rows improves.
+            keep_versions (N): Keep the N latest versions. The model remembers it; at first it is 1.
 
         Example:
             >>> import sqlfce
@@ -94,13 +97,10 @@ class Database(Validating, Exploring):
             >>> model.describe().classes
             ['Adelie', 'Chinstrap', 'Gentoo']
         """
-        catalog.check_name(model)
-        warn_of_unused_options(recipe)
-        writing.check_free(run, model, replace)
-        training = prepare(run, data, target, recipe, reading, id_column=id).training
-        fitted = writing.stamped(fit(run, training, recipe), options_to_json(recipe, reading))
-        writing.store(run, model, fitted, replace)
-        return Model(self._connection, model)
+        order = training.Order(model, data, target, id, recipe, reading, keep_versions, replace_if_better)
+        trained = Model(self._connection, model)
+        trained._contest = training.train(run, order, replace)
+        return trained
 
     def model(self, name: str = "model") -> Model:
         """Open a stored model.
@@ -128,10 +128,20 @@ class Database(Validating, Exploring):
             ['model', 'method', 'target', 'rows', 'format_version']
         """
         rows = [
-            (name, h.get("method"), h.get("target"), int(h.get("rows", 0)), int(h[catalog.FORMAT_SETTING]))
+            (
+                *(name, h.get("method"), h.get("target"), int(h.get("rows", 0))),
+                *(int(h[catalog.FORMAT_SETTING]), catalog.version_of(h)),
+            )
             for name, h in catalog.headers(run).items()
         ]
-        columns = {"model": str, "method": str, "target": str, "rows": int, "format_version": int}
+        columns = {
+            "model": str,
+            "method": str,
+            "target": str,
+            "rows": int,
+            "format_version": int,
+            "version": int,
+        }
         return run.deliver(query(constants(run.dialect, "models", columns, rows)))
 
     @verb()

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.target import Label
+from sqlfce._lifecycle.training import Contest, in_words
 from sqlfce._methods.fitted import Fitted
 from sqlfce._results import Result, Section
 
@@ -38,6 +39,14 @@ class Description(Result):
     attributes: list[dict[str, Any]]
     trials: list[dict[str, Any]]  # the cross-validated accuracy of each choice that training weighed
     settings: dict[str, str]
+    version: int
+    trained_at: str | None  # in UTC. This and the next two are None for a model stored without them.
+    sqlfce_version: str | None
+    options: dict[str, Any] | None  # as `train` takes them
+    held_out: dict[str, Any] | None  # the figures of training's own held-out rows, if it had any
+    warnings: list[str]  # that training gave
+    replaced: bool | None  # after a training with --replace-if-better
+    comparison: dict[str, Any] | None  # then its `metric`, and the figures of `current` and `candidate`
 
     def _sections(self) -> list[Section]:
         skipped = f", and {self.skipped_rows:,} skipped for want of a class" if self.skipped_rows else ""
@@ -47,6 +56,10 @@ class Description(Result):
             ("rows", f"{self.rows:,} ({self.patterns:,} distinct patterns){skipped}"),
             *([("id", self.id_column)] if self.id_column else []),
             *self.settings.items(),
+            ("version", f"{self.version}" + (f", trained at {self.trained_at}" if self.trained_at else "")),
+            *([("held-out rows", _in_words(self.held_out))] if self.held_out else []),
+            *(("warning", text) for text in self.warnings),
+            *([("comparison", in_words(self.comparison, self.replaced))] if self.comparison else []),
         ]
         classes = list(zip(map(str, self.classes), self.class_rows, self.membership_columns, strict=True))
         attributes = [
@@ -59,11 +72,13 @@ class Description(Result):
         ]
         tried: dict[str, list[str]] = {}
         for trial in self.trials:
-            figure = f"{trial['choice']}={trial['accuracy']:.1%}"
+            value = f"{trial['accuracy']:.1%}" if trial["figure"] is None else f"{trial['figure']:.4f}"
+            figure = f"{trial['choice']}={value}"
             tried.setdefault(trial["setting"], []).append(f"[{figure}]" if trial["chosen"] else figure)
         if tried:
             rows = [(setting, "  ".join(figures)) for setting, figures in tried.items()]
-            sections.append(Section("Cross-validated accuracy of each choice, [chosen]", (), rows))
+            metric = (self.options or {}).get("metric", "accuracy")
+            sections.append(Section(f"Cross-validated {metric} of each choice, [chosen]", (), rows))
         return sections
 
     def _table(self) -> Section:
@@ -72,6 +87,12 @@ class Description(Result):
             for a in self.attributes
         ]
         return Section("", ("model", "method", "rows", "attribute", *_ATTRIBUTE_KEYS[1:]), rows)
+
+
+def _in_words(held_out: dict[str, Any]) -> str:
+    against = held_out.get("baseline_accuracy")
+    guessing = "" if against is None else f", against {against:.1%} for the commonest class"
+    return f"{held_out['accuracy']:.1%} right{guessing}"
 
 
 def _values(attribute: dict[str, Any]) -> str:
@@ -100,7 +121,7 @@ def _described(a: Attribute) -> dict[str, Any]:
     }
 
 
-def describe(name: str, fitted: Fitted) -> Description:
+def describe(name: str, fitted: Fitted, contest: Contest | None = None) -> Description:
     target = fitted.target
     return Description(
         model=name,
@@ -116,4 +137,9 @@ def describe(name: str, fitted: Fitted) -> Description:
         attributes=[_described(a) for a in fitted.attributes],
         trials=[asdict(trial) for trial in fitted.trials],
         settings=dict(fitted.settings),
+        version=fitted.version,
+        **{key: fitted.facts.get(key) for key in ("trained_at", "sqlfce_version", "options", "held_out")},
+        warnings=list(fitted.facts.get("warnings", ())),
+        replaced=contest.replaced if contest else None,
+        comparison=contest.figures if contest else None,
     )

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING
 
 from sqlfce import _output
 from sqlfce._engines import Connection, Run
+from sqlfce._evaluation.labelled import trained_with
+from sqlfce._lifecycle.training import Contest
 from sqlfce._methods.fitted import Fitted
 from sqlfce._options import OutputOptions
-from sqlfce._reading import ReadOptions, Source
+from sqlfce._reading import ReadOptions, Source, ValueType
 from sqlfce._scoring.batches import Input, open_input
 from sqlfce._sql import Query
 from sqlfce._storage import loading
@@ -26,6 +28,7 @@ class ModelHandle(Handle):
         super().__init__(connection)
         self._name = name
         self._opened: Fitted | None = None
+        self._contest: Contest | None = None  # of the last training through this handle
 
     def _fitted(self, run: Run) -> Fitted:
         self._opened = loading.load(run, self._name, self._opened)
@@ -42,6 +45,15 @@ class ModelHandle(Handle):
         """`passed` are the columns that the verb reads besides the model's; no others are fetched."""
         fitted = self._fitted(run)
         return fitted, open_input(run, fitted, data, reading, labelled, passed=passed)
+
+    def _labelled(
+        self, run: Run, data: object, reading: ReadOptions, row_weight: str | None
+    ) -> tuple[Fitted, Input]:
+        """The input with its classes and, if it is to be weighted, its weights."""
+        fitted = self._fitted(run)
+        weight = trained_with(fitted, "row_weight", row_weight)
+        also: dict[str, ValueType] = {} if weight is None else {weight: "number"}
+        return fitted, open_input(run, fitted, data, reading, True, (), also)
 
     def _send(
         self,

@@ -2,22 +2,21 @@
 
 from typing import TYPE_CHECKING
 
+from sqlfce import _output
 from sqlfce._api.handles import Handle, ModelHandle
 from sqlfce._api.verb import verb
 from sqlfce._encoding.preparing import prepare
 from sqlfce._engines import Run
 from sqlfce._errors import UsageError
-from sqlfce._evaluation import friedman, verbs
+from sqlfce._evaluation import friedman, validation, verbs
 from sqlfce._evaluation.results import CrossValidation, Evaluation
-from sqlfce._methods.folds import MOST_FOLDS
-from sqlfce._options import Label, Names, Plan, Recipe, names, whole_number
+from sqlfce._evaluation.splits import split_from
+from sqlfce._options import Label, MethodName, Names, OutputOptions, Plan, Recipe, names
 from sqlfce._reading import ReadOptions, open_source
 from sqlfce._training.fitting import warn_of_unused_options
 
 if TYPE_CHECKING:
     import pyarrow
-
-_MOST_REPEATS = 100
 
 
 class Validating(Handle):
@@ -31,31 +30,108 @@ class Validating(Handle):
         folds: int = 10,
         repeats: int = 1,
         fold_column: str | None = None,
+        group: str | None = None,
+        time: str | None = None,
         id: str | None = None,
+        keep: Names | None = None,
+        prefix: str = "",
+        output: OutputOptions,
         recipe: Recipe,
         reading: ReadOptions,
     ) -> CrossValidation:
         """Cross-validate training options on `data`.
 
-        The folds are stratified, and no model is stored.
+        The folds are stratified, and no model is stored. `out` or `into` gets each row's out-of-fold
+        answer, in the columns of `predict`.
 
         Args:
             folds (N): The number of folds.
             repeats (N): How often to deal new folds.
             fold_column (COL): A column that holds your own folds.
+            group (COL): Keep the rows of each value of this column in one fold.
+            time (COL): Train on the past and test on what follows, by this column.
+            keep (COLS): The input columns to write beside the answers; all by default.
 
         Example:
             >>> import sqlfce
             >>> sqlfce.connect().cv("fixtures/penguins.csv", "species", bins=4, folds=5).accuracy > 0.95
             True
         """
-        folds = whole_number("--folds", folds, 2, MOST_FOLDS)
-        repeats = whole_number("--repeats", repeats, 1, _MOST_REPEATS)
-        if fold_column is not None and repeats > 1:
-            raise UsageError("--repeats needs new folds each time, so it cannot go with --fold-column")
+        split = split_from(folds, repeats, {"--fold-column": fold_column, "--group": group, "--time": time})
+        is_written = output["out"] is not None or output["into"] is not None
+        if is_written and split.repeats > 1:
+            raise UsageError("--repeats gives a row several answers, so it cannot go with --out or --into")
+        if not is_written and (keep is not None or prefix):
+            raise UsageError("--keep and --prefix are for each row's answer; give --out or --into")
+        destination = _output.destination(run, **output)
         warn_of_unused_options(recipe)
-        training = prepare(run, data, target, recipe, reading, id_column=id, fold_column=fold_column).training
-        return verbs.cross_validate(run, training, recipe, folds, repeats, fold_column)
+        prepared = prepare(
+            run,
+            data,
+            target,
+            recipe,
+            reading,
+            id_column=id,
+            fold_column=split.column,
+            fold_option=split.option,
+            passes_columns=is_written,
+        )
+        if not is_written:
+            return validation.cross_validate(run, prepared, recipe, split)[0]
+        destination.check_against(prepared.source)
+        kept = None if keep is None else names("--keep", keep)
+        result, answers = validation.with_answers(run, prepared, recipe, split, kept, prefix)
+        destination.receive(answers)
+        return result
+
+    @verb("Decide")
+    def suspects(
+        self,
+        run: Run,
+        data: object,
+        target: str,
+        *,
+        id: str | None = None,
+        folds: int = 5,
+        group: str | None = None,
+        method: MethodName = "boosted",
+        output: OutputOptions,
+        recipe: Recipe,
+        reading: ReadOptions,
+    ) -> "pyarrow.Table | None":
+        """List the rows of `data` from the most doubtful label down.
+
+        Each row is judged by a model that never saw it, and no model is stored.
+
+        Args:
+            folds (N): The number of folds.
+            group (COL): Keep the rows of each value of this column in one fold.
+            method: How to learn.
+
+        Returns:
+            row_number, the `id` column, class, suggested, and doubt from 0 to 1.
+
+        Example:
+            >>> import sqlfce
+            >>> rows = sqlfce.connect().suspects("fixtures/penguins.csv", "species", method="smd", bins=4)
+            >>> rows.column_names
+            ['row_number', 'class', 'suggested', 'doubt']
+        """
+        split = split_from(folds, 1, {"--group": group})
+        destination = _output.destination(run, **output)
+        warn_of_unused_options(recipe)
+        prepared = prepare(
+            run,
+            data,
+            target,
+            recipe,
+            reading,
+            id_column=id,
+            fold_column=split.column,
+            fold_option=split.option,
+        )
+        destination.check_against(prepared.source)
+        return destination.receive(validation.suspects(run, prepared, recipe, split))
 
     @verb("Measure")
     def compare(
@@ -108,7 +184,7 @@ class Measuring(ModelHandle):
             True
         """
         return verbs.evaluate(
-            run, *self._input(run, data, reading, labelled=True), plan, positive, row_weight
+            run, *self._labelled(run, data, reading, row_weight), plan, positive, row_weight
         )
 
     @verb("Measure")

@@ -2,18 +2,23 @@
 
 from typing import TYPE_CHECKING, Literal
 
+from sqlfce._api.deciding import Deciding
 from sqlfce._api.description import Description, describe
+from sqlfce._api.lifecycle import Lifecycle
 from sqlfce._api.measuring import Measuring
 from sqlfce._api.reasons import Reasons
 from sqlfce._api.verb import verb
 from sqlfce._engines import DIALECTS, Run, constants
-from sqlfce._errors import Error
+from sqlfce._errors import Error, UsageError
+from sqlfce._lifecycle.appending import appending, versioned
 from sqlfce._methods import importances, method_named
+from sqlfce._methods.fitted import Fitted
 from sqlfce._options import Names, OutputOptions, PathLike, Plan, names, whole_number
 from sqlfce._reading import ReadOptions
 from sqlfce._scoring import verbs as scoring
+from sqlfce._scoring.batches import Input
 from sqlfce._scoring.pipelines import DEFAULT_EVIDENCE
-from sqlfce._sql import query
+from sqlfce._sql import Query, query
 from sqlfce._storage import writing
 
 if TYPE_CHECKING:
@@ -22,7 +27,7 @@ if TYPE_CHECKING:
 DialectName = Literal[DIALECTS]  # type: ignore[valid-type]
 
 
-class Model(Measuring, Reasons):
+class Model(Measuring, Deciding, Reasons, Lifecycle):
     """A model in a database, from `Database.train` or `Database.model`. Threads may share one."""
 
     @property
@@ -45,6 +50,9 @@ class Model(Measuring, Reasons):
         keep: Names | None = None,
         prefix: str = "",
         plan: Plan = "auto",
+        with_version: bool = False,
+        append: bool = False,
+        key: str | None = None,
         resume: bool = False,
         output: OutputOptions,
         reading: ReadOptions,
@@ -53,6 +61,9 @@ class Model(Measuring, Reasons):
 
         Args:
             keep (COLS): The input columns to pass through; all by default.
+            with_version: Add the column model_version.
+            append: Add the rows to the table of `into`.
+            key (COL): With `append`, add only the rows whose value of this column is not there yet.
             resume: Skip the input files whose results the folder of `out` already holds.
 
         Returns:
@@ -66,11 +77,25 @@ class Model(Measuring, Reasons):
             >>> model.predict("fixtures/penguins.csv", keep=["island"], out="scored.parquet")
         """
         kept = None if keep is None else names("--keep", keep)
+        is_delivered = output["out"] is None and output["into"] is None and not with_version
+
+        def rows(fitted: Fitted, given: Input) -> Query:
+            result = scoring.predict(run, fitted, given, kept, prefix, plan, is_delivered)
+            return versioned(result, fitted, given, kept, prefix) if with_version else result
+
+        if table := appending(run, output, append, key):
+            if resume:
+                raise UsageError(
+                    "--resume is for a folder; with --append, --key skips the rows that are there"
+                )
+            fitted, given = self._input(run, data, reading, passed=kept)
+            table.receive(rows(fitted, table.new_rows(given, kept)))
+            return None
         return self._send(
             run,
             data,
-            lambda fitted, given: scoring.predict(run, fitted, given, kept, prefix, plan),
-            depends_on=("predict", kept, prefix),
+            rows,
+            depends_on=("predict", kept, prefix, *([self._fitted(run).version] if with_version else [])),
             passed=kept,
             row_for_row=True,
             resume=resume,
@@ -131,7 +156,7 @@ class Model(Measuring, Reasons):
             >>> sqlfce.connect().train("fixtures/penguins.csv", "species", bins=4).describe().class_rows
             [152, 68, 124]
         """
-        return describe(self._name, self._fitted(run))
+        return describe(self._name, self._fitted(run), self._contest)
 
     @verb("Explain")
     def importance(self, run: Run) -> "pyarrow.Table":

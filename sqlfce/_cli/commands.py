@@ -11,6 +11,7 @@ from sqlfce._api.model import Model
 from sqlfce._api.verb import Job, Verb
 from sqlfce._cli import display, walkthrough
 from sqlfce._keywords import REQUIRED, Keyword, declared
+from sqlfce._lifecycle.training import in_words
 
 _ARGUMENTS = ("data", "results")
 _REPEATABLE = ("null", "cuts", "terms")
@@ -67,6 +68,8 @@ def _run(name: str, verb: Verb, on_model: bool, /, **given: Any) -> None:
             with display.progress_bar(db):
                 result = method(**options)
             if isinstance(result, Model):
+                if (contest := result._contest) and not display.is_terminal():
+                    click.echo(f"sqlfce: {in_words(contest.figures, contest.replaced)}", err=True)
                 result = result.describe()
             written = {key: value for key, value in options.items() if key in ("out", "into", "model")}
             display.show(

@@ -71,15 +71,29 @@ def not_ignored(names: list[str], ignore: _options.Names | None) -> list[str]:
     return [name for name in names if folded(name) not in ignored]
 
 
-def target_name(names: list[str]) -> str:
-    target, taken = "y", set(map(folded, names))
-    while target in taken:
-        target += "_"
-    return target
+def checked_weights(sample_weight: Any, y: NDArray[Any]) -> NDArray[np.float64]:
+    weights = np.broadcast_to(sample_weight, y.shape) if np.isscalar(sample_weight) else sample_weight
+    found: NDArray[np.float64] = check_array(
+        weights, ensure_2d=False, dtype=float, input_name="sample_weight"
+    )
+    if found.shape != y.shape:
+        raise ValueError(f"sample_weight has the shape {found.shape}; it needs one weight for each row")
+    if found.min() < 0:
+        raise ValueError("Negative values in data passed to sample_weight; give 0 to leave a row out")
+    if not found.any():
+        raise ValueError("every sample_weight is zero; at least one weight must be above it")
+    return found
 
 
-def as_table(X: Any, names: list[str], classes: NDArray[Any] | None = None) -> object:
-    added = {} if classes is None else {target_name(names): classes}
+def free_name(wanted: str, names: list[str]) -> str:
+    taken = set(map(folded, names))
+    while wanted in taken:
+        wanted += "_"
+    return wanted
+
+
+def as_table(X: Any, names: list[str], added: Mapping[str, NDArray[Any]] | None = None) -> object:
+    added = added or {}
     if hasattr(X, "iloc"):
         # A named index would be read as a column.
         return X.set_axis(names, axis=1).reset_index(drop=True).assign(**added)

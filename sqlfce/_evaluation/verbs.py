@@ -1,10 +1,8 @@
-"""`evaluate`, `cv` and `drift`."""
+"""`evaluate` and `drift`."""
 
 import math
-from statistics import fmean, stdev
 
 from sqlfce import _metrics
-from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._errors import Error, listing, warn
 from sqlfce._evaluation.labelled import (
@@ -15,17 +13,13 @@ from sqlfce._evaluation.labelled import (
     trained_with,
     twins_in_training,
 )
-from sqlfce._evaluation.metrics import Counted, count_answers, pooled_metrics, twin_share
-from sqlfce._evaluation.results import CrossValidation, Evaluation
+from sqlfce._evaluation.metrics import count_answers, pooled_metrics, twin_share
+from sqlfce._evaluation.results import Evaluation
 from sqlfce._methods.fitted import Fitted
-from sqlfce._methods.folds import Folds, deal, given_folds
-from sqlfce._options import Recipe
 from sqlfce._scoring.batches import Input
 from sqlfce._sql import Query, Table, query, step
-from sqlfce._training.fitting import fit
-from sqlfce._training.held_out import hold_out
 
-__all__ = ["cross_validate", "drift", "evaluate", "evaluation_of", "figure_on", "labelled_answers"]
+__all__ = ["drift", "evaluate", "evaluation_of", "figure_on", "labelled_answers"]
 
 
 def evaluate(
@@ -65,60 +59,6 @@ def _evaluation(run: Run, fitted: Fitted, given: Input, found: Labelled, positiv
         twin_share=math.nan if twins is None else twin_share(twins, found.rows),
         **pooled_metrics(run, found.answers, counted, target, positive, found.is_weighted),
     )
-
-
-def cross_validate(
-    run: Run,
-    training: TrainingSet,
-    recipe: Recipe,
-    fold_count: int,
-    repeats: int,
-    fold_column: str | None,
-) -> CrossValidation:
-    """Repeat r deals its folds with the seed + r."""
-    if fold_column is None and training.row_count < fold_count:
-        raise Error(
-            f"--folds {fold_count} needs as many rows, and there are {training.row_count}; lower --folds"
-        )
-    dealings: list[Folds] = [
-        deal(run, training, fold_count, recipe.seed + repeat)
-        if fold_column is None
-        else given_folds(run, training, fold_column)
-        for repeat in range(repeats)
-    ]
-    runs = [hold_out(run, training, folds, recipe, fit) for folds in dealings]
-    fold_count, target = len(dealings[0].ids), training.target
-    gathering = step(
-        "evaluate/repeats",
-        tables=[r.answers for r in runs],
-        fold_count=fold_count,
-        classes=target.classes,
-        is_weighted=False,
-    )
-    answers = run.view(query(gathering))
-    counted = count_answers(run, answers, target, False)
-    twinning = step("evaluate/fold_twins", attributes=training.attributes)
-    ((twins,),) = run.rows(query(twinning, training=training.rows, folds=dealings[0].table))
-    accuracies = counted.accuracies()
-    rule_counts = [count for run in runs for count in run.rule_counts]
-    return CrossValidation(
-        rows=training.row_count,
-        accuracy=fmean(accuracies),
-        accuracy_spread=stdev(accuracies),
-        baseline_accuracy=fmean(_baseline(counted, training, fold) for fold in counted.by_fold),
-        twin_share=twin_share(twins, training.row_count),
-        folds=accuracies,
-        repeats=repeats,
-        rules=fmean(rule_counts) if rule_counts else None,
-        **pooled_metrics(run, answers, counted, target, recipe.positive, False),
-    )
-
-
-def _baseline(counted: Counted, training: TrainingSet, fold: int) -> float:
-    """A fold's accuracy when every row is given the commonest class of the other folds."""
-    held_out = counted.class_weights(fold)
-    commonest = max(training.target.classes, key=lambda c: c.row_count - held_out[c.text])
-    return held_out[commonest.text] / sum(held_out.values())
 
 
 def drift(run: Run, fitted: Fitted, given: Input) -> Query:

@@ -1,5 +1,8 @@
 """The thresholds that `decide` stores with a model. Each adds a boolean column to its answers."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from sqlfce._errors import Error, listing, warn
 from sqlfce._methods.fitted import Fitted
 
@@ -13,11 +16,12 @@ def thresholds(fitted: Fitted) -> dict[str, tuple[str, float]]:
     return {n: (columns[stored[n]["class"]], float(stored[n]["threshold"])) for n in COLUMNS if n in stored}
 
 
-def with_threshold(fitted: Fitted, column: str, label: str | None, threshold: float) -> Fitted:
-    """The threshold is on the membership of the class with this text or, without one, of the winner."""
-    stored = {**fitted.parameters.get("thresholds", {}), column: {"class": label, "threshold": threshold}}
-    applies_to = "membership" if label is None else f"membership of {label}"
-    shown = {column: f"{applies_to} ≥ {threshold:.6g}"}
+def with_threshold(fitted: Fitted, column: str, rule: Mapping[str, Any]) -> Fitted:
+    """A rule has the `threshold`, the `class` whose membership it is on (None for the winner's), and the
+    figures that it was chosen for."""
+    stored = {**fitted.parameters.get("thresholds", {}), column: dict(rule)}
+    applies_to = "membership" if rule["class"] is None else f"membership of {rule['class']}"
+    shown = {column: f"{applies_to} ≥ {rule['threshold']:.6g}"}
     return fitted.adding(parameters={"thresholds": stored}, settings=shown)
 
 
@@ -29,7 +33,7 @@ def carried_forward(old: Fitted, new: Fitted) -> Fitted:
             raise Error(
                 f"the threshold of {column!r} is for the class {rule['class']!r}, which has no rows now"
             )
-        new = with_threshold(new, column, rule["class"], rule["threshold"])
+        new = with_threshold(new, column, rule)
     if stored:
         warn(
             f"the threshold of {listing(stored)} was chosen for an earlier version and is carried forward; "

@@ -1,0 +1,99 @@
+"""The verbs that turn a model's memberships into decisions."""
+
+from typing import TYPE_CHECKING
+
+from sqlfce import _output
+from sqlfce._api.handles import ModelHandle
+from sqlfce._api.verb import verb
+from sqlfce._engines import Run
+from sqlfce._errors import UsageError, warn
+from sqlfce._evaluation import deciding
+from sqlfce._options import Label, OutputOptions, number
+from sqlfce._reading import ReadOptions
+from sqlfce._storage import writing
+
+if TYPE_CHECKING:
+    import pyarrow
+
+
+class Deciding(ModelHandle):
+    @verb("Decide")
+    def curve(
+        self,
+        run: Run,
+        data: object,
+        *,
+        gain: float | None = None,
+        cost: float | None = None,
+        positive: Label | None = None,
+        row_weight: str | None = None,
+        output: OutputOptions,
+        reading: ReadOptions,
+    ) -> "pyarrow.Table | None":
+        """Show what each threshold would select of labelled `data`.
+
+        Returns:
+            threshold, selected, precision, recall, false_positive_rate, lift and profit, for each
+            membership of the positive class from the highest down.
+
+        Example:
+            >>> import sqlfce
+            >>> db = sqlfce.connect()
+            >>> model = db.train("FROM 'fixtures/penguins.csv' WHERE year < 2009", "sex", bins=4)
+            >>> model.curve("FROM 'fixtures/penguins.csv' WHERE year = 2009")["recall"][-1].as_py()
+            1.0
+        """
+        stakes = deciding.stakes_from(gain, cost)
+        destination = _output.destination(run, **output)
+        fitted, given = self._labelled(run, data, reading, row_weight)
+        destination.check_against(given.source)
+        return destination.receive(deciding.curve(run, fitted, given, stakes, positive, row_weight))
+
+    @verb("Decide", writes=True)
+    def decide(
+        self,
+        run: Run,
+        data: object,
+        *,
+        gain: float | None = None,
+        cost: float | None = None,
+        precision: float | None = None,
+        positive: Label | None = None,
+        row_weight: str | None = None,
+        reading: ReadOptions,
+    ) -> deciding.Decision:
+        """Choose a threshold on labelled `data` and store it with the model.
+
+        With `gain` and `cost` it is the most profitable one, and the model's answers gain the column
+        `selected`. With `precision` they gain `accepted`, and the other rows are left for review.
+
+        Args:
+            precision (P): The share of accepted answers that must be right, between 0 and 1.
+
+        Example:
+            >>> import sqlfce
+            >>> db = sqlfce.connect()
+            >>> model = db.train("FROM 'fixtures/penguins.csv' WHERE year < 2009", "sex", bins=4)
+            >>> model.decide("FROM 'fixtures/penguins.csv' WHERE year = 2009", gain=10, cost=4).profit > 0
+            True
+            >>> model.predict("fixtures/penguins.csv").column_names[-1]
+            'selected'
+        """
+        stakes = deciding.stakes_from(gain, cost)
+        if (stakes is None) == (precision is None):
+            raise UsageError("give either --gain and --cost, or --precision")
+        if precision is not None and not 0 < number("--precision", precision) < 1:
+            raise UsageError(
+                f"--precision takes a share above 0 and below 1, such as 0.95, not {precision!r}"
+            )
+        if precision is not None and positive is not None:
+            warn("--positive has no effect with --precision, which is of the answers of every class")
+        run.check_writable()
+        fitted, given = self._labelled(run, data, reading, row_weight)
+        if stakes:
+            fitted, decision = deciding.by_profit(run, fitted, given, stakes, positive, row_weight)
+        else:
+            wanted = number("--precision", precision)
+            fitted, decision = deciding.by_precision(run, fitted, given, wanted, row_weight)
+        writing.amend(run, self._name, fitted)
+        return decision

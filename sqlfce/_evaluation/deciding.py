@@ -1,0 +1,146 @@
+"""`curve` and `decide`: what each threshold would give, and the one to store."""
+
+import math
+from dataclasses import dataclass, fields
+
+from sqlfce import _metrics
+from sqlfce._encoding.target import Class, Label
+from sqlfce._engines import Run
+from sqlfce._errors import Error, UsageError, warn
+from sqlfce._evaluation.labelled import Labelled, answered, trained_with, twins_in_training
+from sqlfce._evaluation.metrics import MANY_TWINS
+from sqlfce._methods.fitted import Fitted
+from sqlfce._options import number
+from sqlfce._results import Result, Section
+from sqlfce._scoring.batches import Input
+from sqlfce._scoring.thresholds import with_threshold
+from sqlfce._sql import Query, query, step
+
+_Z = 1.645  # one-sided, at 95%
+
+
+@dataclass(frozen=True)
+class Decision(Result):
+    """A stored threshold, and what it gave on the rows that it was chosen on."""
+
+    column: str  # that `predict` now adds: selected or accepted
+    positive: Label | None  # the class whose membership it applies to; None for the prediction's
+    threshold: float
+    rows: int
+    selected: float  # the rows at or above it, or their weight
+    share: float  # of all the rows
+    precision: float
+    recall: float  # of the positive rows, or of the right answers
+    profit: float | None
+
+    def _sections(self) -> list[Section]:
+        of = "membership" if self.positive is None else f"the membership of {self.positive}"
+        facts = [
+            (self.column, f"{self.selected:,.10g} ({self.share:.1%} of {self.rows:,} rows)"),
+            ("precision", f"{self.precision:.2%}"),
+            ("recall", f"{self.recall:.2%}"),
+            *([] if self.profit is None else [("profit", f"{self.profit:,.2f}")]),
+        ]
+        return [Section(f"A row is {self.column} if {of} is {self.threshold:.6g} or more", (), facts)]
+
+    def _table(self) -> Section:
+        names = [field.name for field in fields(self)]
+        return Section("", names, [[getattr(self, name) for name in names]])
+
+
+@dataclass(frozen=True)
+class Stakes:
+    gain: float  # of a selected row that is positive
+    cost: float  # of any selected row
+
+
+def stakes_from(gain: object, cost: object) -> Stakes | None:
+    if gain is None and cost is None:
+        return None
+    if gain is None or cost is None:
+        raise UsageError("--gain and --cost go together; give both")
+    stakes = Stakes(number("--gain", gain), number("--cost", cost))
+    if stakes.gain <= 0 or stakes.cost < 0:
+        raise UsageError("--gain must be above 0, and --cost must not be negative")
+    return stakes
+
+
+def _fresh_answers(run: Run, fitted: Fitted, given: Input, row_weight: str | None) -> Labelled:
+    found = answered(run, fitted, given, row_weight=row_weight)
+    twins, fix = twins_in_training(run, fitted, given), "choose a threshold on rows that the model never saw"
+    if twins is None and found.rows == fitted.row_count:
+        warn(f"these are as many rows as the training rows; if they are the same, {fix}")
+    elif twins and twins >= MANY_TWINS * found.rows:
+        warn(f"{twins:,} of {found.rows:,} rows equal training rows, which flatter the model; {fix}")
+    return found
+
+
+def _positive(fitted: Fitted, positive: object) -> Class:
+    return _metrics.positive_class(fitted.target, trained_with(fitted, "positive", positive))
+
+
+def curve(
+    run: Run, fitted: Fitted, given: Input, stakes: Stakes | None, positive: object, row_weight: str | None
+) -> Query:
+    wanted, found = _positive(fitted, positive), _fresh_answers(run, fitted, given, row_weight)
+    gain, cost = (stakes.gain, stakes.cost) if stakes else (None, None)
+    return _metrics.curve(found.answers, wanted, gain, cost, found.is_weighted)
+
+
+def by_profit(
+    run: Run, fitted: Fitted, given: Input, stakes: Stakes, positive: object, row_weight: str | None
+) -> tuple[Fitted, Decision]:
+    wanted, found = _positive(fitted, positive), _fresh_answers(run, fitted, given, row_weight)
+    choosing = step("decide/most_profitable", gain=stakes.gain, cost=stakes.cost)
+    cuts = _metrics.cuts_step(wanted, found.is_weighted)
+    ((threshold, *sums, profit),) = run.rows(query(cuts, choosing, answers=found.answers))
+    if profit <= 0:
+        raise Error(
+            f"no threshold on the membership of {wanted.text!r} makes a profit on "
+            f"{given.source.label}: the best gives {profit:,.2f}; check --gain, --cost and --positive"
+        )
+    label = fitted.target.label(wanted.text)
+    decision = _decision("selected", label, threshold, found, sums, profit)
+    rule = {"class": wanted.text, "threshold": threshold, "gain": stakes.gain, "cost": stakes.cost}
+    return with_threshold(fitted, "selected", rule), decision
+
+
+def by_precision(
+    run: Run, fitted: Fitted, given: Input, precision: float, row_weight: str | None
+) -> tuple[Fitted, Decision]:
+    found = _fresh_answers(run, fitted, given, row_weight)
+    choosing = (step("decide/assured", z=_Z), step("decide/lowest_precise", wanted=precision))
+    cuts = _metrics.cuts_step(None, found.is_weighted)
+    ((threshold, *sums, assured),) = run.rows(query(cuts, *choosing, answers=found.answers))
+    decision = _decision("accepted", None, threshold, found, sums, None)
+    if assured < precision:
+        raise Error(
+            f"--precision {precision:g} cannot be reached on {given.source.label}: "
+            f"the best that it assures is {math.floor(assured * 1e4) / 1e4:.4f}, "
+            f"with {decision.precision:.2%} right of "
+            f"{decision.share:.1%} of the rows; ask for less, or use more rows or a better model"
+        )
+    rule = {"class": None, "threshold": threshold, "precision": precision}
+    return with_threshold(fitted, "accepted", rule), decision
+
+
+def _decision(
+    column: str,
+    label: Label | None,
+    threshold: float,
+    found: Labelled,
+    sums: list[float],
+    profit: float | None,
+) -> Decision:
+    selected, hits, all_hits, everything = sums
+    return Decision(
+        column=column,
+        positive=label,
+        threshold=threshold,
+        rows=found.rows,
+        selected=selected if found.is_weighted else int(selected),
+        share=selected / everything,
+        precision=hits / selected,
+        recall=hits / all_hits if all_hits else 0.0,
+        profit=profit,
+    )
