@@ -5,6 +5,9 @@ SELECT
     sqlfce_kept{{ loop.index }} AS {{ name(column.name) }},
 {% endfor %}
     r.row_number, classes.label AS class, CAST(r.place AS INTEGER) AS rank, attributes.name AS attribute, r.cell AS value, r.effect,
+{% if has_words %}
+    CASE WHEN attributes.kind = 'text' AND r.code > 0 THEN attributes.name || coalesce(' has the words: ' || r.words, ' as a whole') ELSE
+{% endif %}
     attributes.name || ' is ' || CASE
         WHEN r.cell IS NULL OR (attributes.kind = 'numeric' AND r.code = 0) OR trim(r.cell) IN ('', 'nan', 'NaN') THEN 'missing'
         WHEN attributes.value_type = 'number' AND r.cell LIKE '%.0' THEN substr(r.cell, 1, length(r.cell) - 2)
@@ -14,7 +17,7 @@ SELECT
         WHEN r.code < middle.first_code THEN CASE attributes.value_type WHEN 'timestamp' THEN ', earlier' ELSE ', lower' END || ' than most'
         WHEN r.code > middle.last_code THEN CASE attributes.value_type WHEN 'timestamp' THEN ', later' ELSE ', higher' END || ' than most'
         ELSE ''
-    END AS reason
+    END{% if has_words %} END{% endif %} AS reason
 FROM (
     SELECT r.*,
 {% for column in kept %}

@@ -106,3 +106,9 @@ def word_steps(text_ids: list[int], table: str, key: str, prefix: str = "") -> l
         folded,
         step("words/found", named=f"{prefix}found", folded=Ref(folded.name), word=_WORD, **own),
     ]
+
+
+def cell_word_steps(text_ids: list[int]) -> list[Step]:
+    """cells -> found (row_number, attribute_id, word)."""
+    cutting = step("words/cut_texts", ids=text_ids, longest_text=LONGEST_TEXT)
+    return [cutting, *word_steps(text_ids, cutting.name, "row_number")]

@@ -30,7 +30,23 @@ def pipeline(
     steps += [
         scoring_step for scoring_step in scored_steps(fitted, scoring) if scoring_step.name not in taken
     ]
-    steps.append(step("reasons/row_reasons", effects=Ref(effects[-1].name), class_id=class_id, top=top))
-    held = _BYTES_AN_EFFECT * len(fitted.attributes) * (1 + len(fitted.target.classes))
-    present = step("reasons/reasons", shown=list(zip(fitted.attributes, cells, strict=True)), kept=kept)
+    # The effects on a model with free text have a column `words`, and are summed from a row for each word.
+    has_words = any(a.is_free_text for a in fitted.attributes)
+    steps.append(
+        step(
+            "reasons/row_reasons",
+            effects=Ref(effects[-1].name),
+            class_id=class_id,
+            top=top,
+            has_words=has_words,
+        )
+    )
+    parts = len(fitted.attributes) + fitted.parameters.get("words_a_row", 0)
+    held = _BYTES_AN_EFFECT * parts * (1 + len(fitted.target.classes))
+    present = step(
+        "reasons/reasons",
+        shown=list(zip(fitted.attributes, cells, strict=True)),
+        kept=kept,
+        has_words=has_words,
+    )
     return Pipeline(steps, present, held)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlfce._encoding.attributes import Attribute
-from sqlfce._encoding.words import LONGEST_TEXT, LONGEST_WORD, word_steps
+from sqlfce._encoding.words import LONGEST_TEXT, LONGEST_WORD, cell_word_steps
 from sqlfce._engines import Run
 from sqlfce._errors import warn
 from sqlfce._methods.boosted.arrays import Integers, fetch
@@ -18,7 +18,7 @@ _STEM_LENGTH = 4
 
 @dataclass(frozen=True)
 class Vocabulary:
-    candidates: Table  # word_id, attribute_id, word, row_count, mass, stem_id
+    candidates: Table  # word_id, attribute_id, word, row_count, share, mass, stem_id
     coded: Query  # row_number, word_id, factor
     attribute_ids: Integers  # by word
     masses: Integers
@@ -38,8 +38,7 @@ def find_vocabulary(
                 f"column {a.name!r} has texts of more than {LONGEST_TEXT:,} characters, and only that many "
                 "are read; if the rest matters, split it into several columns in a query"
             )
-    cutting = step("boosted/words/cells", ids=ids, longest_text=LONGEST_TEXT)
-    found = run.save(query(cutting, *word_steps(ids, "cells", "row_number"), drawn=drawn))
+    found = run.save(query(*cell_word_steps(ids), cells=drawn))
     choosing = step(
         "boosted/words/candidates",
         rows=row_count,
