@@ -1,3 +1,7 @@
--- out_of_fold -> hits: the weight of the rows whose true class wins. A tie goes to the first class.
-SELECT sum(CASE WHEN class_id = CASE{% for c in classes %} WHEN m{{ c }} = best THEN {{ c }}{% endfor %} END THEN weight ELSE 0 END)
-FROM (SELECT *, greatest({% for c in classes %}m{{ c }}, {% endfor %}0) AS best FROM {{ ref("out_of_fold") }} {{ COMPUTED_ONCE }}) AS compared
+-- out_of_fold -> hits: for each winning class, the weight of the rows that it gets right. A tie goes to the first.
+SELECT winner, sum(CASE WHEN class_id = winner THEN weight ELSE 0 END)
+FROM (
+    SELECT class_id, weight, CASE best{% for c in classes %} WHEN m{{ c }} THEN {{ c }}{% endfor %} END AS winner
+    FROM (SELECT *, greatest({% for c in classes %}m{{ c }}, {% endfor %}0) AS best FROM {{ ref("out_of_fold") }} {{ COMPUTED_ONCE }}) AS compared
+) AS decided
+GROUP BY winner

@@ -9,6 +9,7 @@ from sqlfce._engines import Run
 from sqlfce._methods.boosted import steps, tables
 from sqlfce._methods.boosted.packing import Packing
 from sqlfce._methods.boosted.training import train
+from sqlfce._methods.boosted.words import steps as text
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Explanation, Method, Scoring
 from sqlfce._options import Recipe
@@ -18,9 +19,13 @@ _BYTES_A_PAIR = 40
 
 
 class Boosted(Method):
-    options = frozenset({"bins", "bins_of", "cuts", "no_evidence", "fit_locally"})
+    options = frozenset({"bins", "bins_of", "cuts", "text", "no_evidence", "fit_locally"})
+    reads_text = takes_weights = gives_probabilities = True
     summary = "the sum of its granules' values, as in gradient boosting"
-    lookup_keys: ClassVar[Mapping[str, tuple[str, ...]]] = {"granules": ("granulation", "depth", "granule")}
+    lookup_keys: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "granules": ("granulation", "depth", "granule"),
+        "vocabulary": ("word",),
+    }
 
     def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
         return train(run, training, recipe)
@@ -29,15 +34,16 @@ class Boosted(Method):
         return replace(fitted, derived=Packing(tables.read(run, fitted, steps.has_value_lists(fitted))))
 
     def row_by_row(self, fitted: Fitted, scoring: Scoring) -> list[Step] | None:
-        return (
-            steps.row_steps(fitted) if scoring.plan != "literal" and steps.has_value_lists(fitted) else None
-        )
+        return steps.row_steps(fitted, scoring)
 
     def memberships(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         return steps.membership_steps(fitted, scoring)
 
     def contributions(self, fitted: Fitted, scoring: Scoring) -> Explanation:
-        return Explanation(steps.contribution_steps(fitted, scoring), {"baseline": float, "score": float})
+        columns = {**text.own_columns(fitted), "baseline": float, "score": float}
+        return Explanation(
+            steps.contribution_steps(fitted, scoring), columns, bytes_a_query=text.explaining_bytes(fitted)
+        )
 
     def effects(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         return steps.effect_steps(fitted, scoring)
@@ -53,7 +59,11 @@ class Boosted(Method):
         return "this model was trained with --no-evidence, so it has no training rows to show"
 
     def bytes_a_query(self, fitted: Fitted) -> int:
-        return super().bytes_a_query(fitted) + 8 * len(steps.packing_of(fitted).fields)
+        return (
+            super().bytes_a_query(fitted)
+            + 8 * len(steps.packing_of(fitted).fields)
+            + text.scoring_bytes(fitted)
+        )
 
     def importance(self, run: Run, fitted: Fitted) -> dict[int, float]:
         classes = fitted.target.classes
@@ -61,4 +71,4 @@ class Boosted(Method):
             step("boosted/explain/changes", classes=classes),
             step("boosted/explain/importance", classes=classes),
         )
-        return dict(run.rows(query(*summing, **fitted.tables)))
+        return text.importance(fitted, dict(run.rows(query(*summing, **fitted.tables))))

@@ -17,8 +17,10 @@ Flags = NDArray[np.bool_]
 
 def fetch(run: Run, source: Query) -> list[NDArray[Any]]:
     """A result without NULLs, by column."""
+    if run.local:
+        return run.local.arrays(source)
     with run.scratch():
-        return [column.to_numpy() for column in run.arrow(source).columns]
+        return [column.to_numpy() for column in run.stream(source).read_all().columns]
 
 
 def load(run: Run, columns: Mapping[str, object]) -> Table:

@@ -11,7 +11,7 @@ from sqlfce._methods.boosted.arrays import Floats, Integers, fetch, load
 from sqlfce._methods.boosted.scales import Column
 from sqlfce._methods.boosted.search import Search, Split
 from sqlfce._methods.boosted.settings import BAGS, ROW, UNIT, Settings
-from sqlfce._sql import Table, query, step
+from sqlfce._sql import Query, Table, query, step
 
 _SLOTS = 256  # for each bag's granules
 _LOTS = 2**31
@@ -46,11 +46,15 @@ class Booster:
         self._whole = Search(columns, settings) if 0 < len(columns) <= settings.searched_columns else None
         self._merits, self._last_searched = np.zeros(len(columns)), np.zeros(len(columns))
 
-    def boost(self, total_weight: float) -> Outcome:
+    def boost(self, total_weight: float, from_words: Query | None = None) -> Outcome:
         """Stops when the held-out log loss has not fallen for some rounds, and goes back to its lowest."""
         run, settings = self._run, self._settings
         starting = step("boosted/fit/start", prior=self._prior.tolist(), bags=BAGS)
-        beliefs = run.save(query(starting, sample=self._sample))
+        if from_words is None:
+            beliefs = run.save(query(starting, sample=self._sample))
+        else:
+            starting = step("boosted/words/start", classes=self._classes, bags=BAGS)
+            beliefs = run.save(query(starting, sample=self._sample, held_beliefs=run.save(from_words)))
         loss, doubt = self._standing(beliefs)
         best, granulations = Outcome([], 0, loss / total_weight, beliefs), []
         for done in range(settings.rounds if self._columns and len(self._prior) > 1 else 0):

@@ -8,7 +8,9 @@ from itertools import groupby, pairwise
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.bins import binned
 from sqlfce._encoding.cells import code_steps
+from sqlfce._encoding.derived import derived_from
 from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._encoding.weights import class_totals
 from sqlfce._engines import Run
 from sqlfce._methods.boosted.settings import BAGS, ROW, Settings, most_rows, settings_for
 from sqlfce._methods.folds import shuffle_step
@@ -26,31 +28,42 @@ class Sample:
     row_count: int
     weight: float  # of all its rows
     settings: Settings
+    drawn: Table  # the same rows before coding
+
+    @property
+    def tested(self) -> list[Attribute]:
+        """What conditions may ask about."""
+        return [*(a for a in self.attributes if not a.is_free_text), *derived_from(self.attributes)]
 
 
 def draw(run: Run, training: TrainingSet, recipe: Recipe) -> Sample:
-    classes = training.target.classes
-    sizes = dict(run.rows(query(step("boosted/sample/class_rows"), training=training.rows)))
-    cap = _rows_a_class(list(sizes.values()), most_rows(len(classes)))
-    last_keys = {c: f"{16**_KEY_DIGITS * cap // n:0{_KEY_DIGITS}x}" for c, n in sizes.items() if n > cap}
-    drawing = step("boosted/sample/drawn", last_keys=dict(sorted(last_keys.items())))
+    classes, totals = training.target.classes, class_totals(run, training)
+    cap = _rows_a_class([t.rows for t in totals.values()], most_rows(len(classes)))
+    last_keys = {
+        c: f"{16**_KEY_DIGITS * cap // t.rows:0{_KEY_DIGITS}x}" for c, t in totals.items() if t.rows > cap
+    }
+    drawing = step("boosted/sample/drawn", last_keys=last_keys)
     cells = run.save(query(shuffle_step(training, recipe.seed), drawing, training=training.rows))
-    drawn = dict(run.rows(query(step("boosted/sample/class_rows"), training=cells)))
+    drawn = class_totals(run, replace(training, rows=cells))
 
-    row_count = sum(drawn.values())
+    row_count = sum(t.rows for t in drawn.values())
     settings = settings_for(row_count, len(training.numeric), len(classes))
     attributes = _with_edges(run, training, recipe, cells, settings.bins)
-    # The lightest row weighs 1, since the recipe's figures count rows that were seen.
-    lightest = min(sizes[c] / n for c, n in drawn.items())
-    weights = {c: float(round(ROW * sizes[c] / n / lightest)) for c, n in sorted(drawn.items())}
+    # The recipe's figures count rows that were seen, so the mean row of the least thinned class weighs 1.
+    mean = sum(t.weight for t in totals.values()) / training.row_count
+    unit = mean * min(totals[c].rows / t.rows for c, t in drawn.items())
+    factors = {c: ROW * (totals[c].weight / t.weight / unit) for c, t in drawn.items()}
+    weighing = step("boosted/sample/weighed", factors=factors, is_weighted=training.is_weighted)
+    ((weight,),) = run.rows(query(weighing, step("boosted/sample/total_weight"), drawn=cells))
     dealt = query(
-        *code_steps(attributes, ("row_number", "class_id", "class_value", "shuffle_key")),
-        step("boosted/sample/dealt", attributes=attributes, weights=weights, bags=BAGS),
-        cells=cells,
+        replace(weighing, name="cells"),
+        *code_steps(attributes, ("row_number", "class_id", "class_value", "shuffle_key", "weight")),
+        step("boosted/sample/dealt", attributes=[*attributes, *derived_from(attributes)], bags=BAGS),
+        drawn=cells,
         categories=training.categories,
     )
-    weight = sum(weights[c] * n for c, n in drawn.items())
-    return Sample(dealt, attributes, [sizes.get(c.id, 0) for c in classes], row_count, weight, settings)
+    class_weights = [totals[c.id].weight if c.id in totals else 0.0 for c in classes]
+    return Sample(dealt, attributes, class_weights, row_count, weight, settings, cells)
 
 
 def _rows_a_class(sizes: Sequence[int], budget: int) -> int:

@@ -1,6 +1,6 @@
 """What conditions can ask. A scale puts an attribute's codes in order, and a condition cuts a scale."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,7 +14,8 @@ from sqlfce._sql import Table, query, step
 _MOST_FLAGS = 4
 _MOST_SHARES = 6  # classes, the commonest
 _PRIOR_ROWS = 5
-_ROWS_TO_TRUST = 200  # in the average category; with fewer, a row's own class would show in its share
+_ROWS_TO_TRUST = 30  # in the average category; with fewer, a row's own class would show in its share
+_MOST_TRUSTED = 500  # categories, since each is a cell of every histogram
 _SHARE_BINS = 32
 _LONGEST_LIST = 5000
 
@@ -86,7 +87,7 @@ def find_columns(
     return columns
 
 
-def _own_cells(levels: Iterator[Integers]) -> list[Scale]:
+def _own_cells(levels: Iterable[Integers]) -> list[Scale]:
     return [Scale(by_code, by_code) for by_code in levels]
 
 
@@ -99,8 +100,9 @@ def _orders(weights: Floats) -> Iterator[Integers]:
 
 
 def _flags(weights: Floats) -> Iterator[Integers]:
-    seen = np.flatnonzero(weights)
-    for code in seen if len(seen) > 2 else [seen[weights[seen].argmin()]]:
+    """One for each of the commonest categories. Of two, the rarer's says all."""
+    commonest = np.argsort(-weights, kind="stable")[: min(_MOST_FLAGS, int(np.count_nonzero(weights)))]
+    for code in commonest if len(commonest) > 2 else commonest[1:]:
         yield (np.arange(len(weights)) == code).astype(np.int64)
 
 
@@ -114,7 +116,7 @@ def _share_columns(
 
     s = by_code_and_fold(weights)
     by_code, smoothing = s.sum(axis=1), _PRIOR_ROWS * ROW
-    is_trusted = rows >= _ROWS_TO_TRUST * np.count_nonzero(by_code)
+    is_trusted = rows >= _ROWS_TO_TRUST * np.count_nonzero(by_code) and len(by_code) <= _MOST_TRUSTED
     commonest = np.argsort(-prior, kind="stable")[: 1 if len(prior) == 2 else _MOST_SHARES]
     ranks, columns = [], []
     for c in commonest:
@@ -131,7 +133,9 @@ def _share_columns(
             scale = Scale(np.searchsorted(cuts, shares), np.arange(len(cuts) + 1))
             by_cell = np.bincount(cells.ravel(), s.ravel(), len(cuts) + 1).astype(float)
             columns.append(Column(a, by_cell, [scale], cells, (s > 0).astype(np.int64)))
-    return [Column(a, by_code, _own_cells(iter(ranks)))] if is_trusted else columns
+    if len(by_code) <= _MOST_TRUSTED:
+        columns.append(Column(a, by_code, _own_cells([*ranks, *_flags(by_code)])))
+    return columns
 
 
 def _cuts(shares: Floats, weights: Floats) -> Floats:

@@ -36,6 +36,8 @@ def most_rows(class_count: int) -> int:
 def settings_for(rows: int, numeric_count: int, class_count: int) -> Settings:
     usual = Settings()
     return Settings(
+        # Few rows are fitted in few rounds, and smaller steps then average more granulations.
+        rate=0.35 if rows < 2500 else 0.45 if rows < 10_000 else usual.rate,
         rounds=min(usual.rounds, _MOST_VALUES // (BAGS * 2**usual.depth * class_count)),
         bins=max(15, min(usual.bins, _MOST_EDGES // max(1, numeric_count))),
     )

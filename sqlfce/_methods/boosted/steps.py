@@ -5,6 +5,7 @@ from dataclasses import astuple
 from sqlfce._engines import constants
 from sqlfce._methods.boosted.packing import Packing
 from sqlfce._methods.boosted.settings import UNIT
+from sqlfce._methods.boosted.words import steps as text
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
 from sqlfce._sql import Name, Ref, Step, step
@@ -40,7 +41,7 @@ def _answer_steps(fitted: Fitted, table: str, owner: str) -> list[Step]:
     answers = step(
         "boosted/score/answers",
         named=f"{owner}_answers",
-        attributes=fitted.attributes,
+        attributes=fitted.layout.coded,
         table=Ref(table),
         key=key,
     )
@@ -62,13 +63,21 @@ def _granule_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
     ]
 
 
-def row_steps(fitted: Fitted) -> list[Step]:
+def row_steps(fitted: Fitted, scoring: Scoring) -> list[Step] | None:
     packing, classes = packing_of(fitted), fitted.target.classes
-    totals, lanes = packing.sums
+    if scoring.plan == "literal":
+        return None
+    if has_value_lists(fitted):
+        totals, lanes = packing.sums
+        summing = [
+            step("boosted/score/totals", totals=totals),
+            *(text.listed_steps(fitted, lanes) or [step("boosted/score/scores", lanes=lanes)]),
+        ]
+    elif not (summing := text.joined_steps(fitted, scoring, packing)):
+        return None
     return [
         *_word_steps(packing, "row_codes", "row_"),
-        step("boosted/score/totals", totals=totals),
-        step("boosted/score/scores", lanes=lanes),
+        *summing,
         step("boosted/score/odds", classes=classes, unit=UNIT),
         step("boosted/score/softmax", classes=classes),
     ]
@@ -78,7 +87,7 @@ def membership_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
     classes = fitted.target.classes
     return [
         *_granule_steps(fitted, scoring),
-        step("boosted/score/summed_scores", named="scores", classes=classes),
+        *text.scores(fitted, step("boosted/score/summed_scores", named="scores", classes=classes)),
         step("boosted/score/class_odds", classes=classes, unit=UNIT),
         step("boosted/score/memberships"),
     ]
@@ -91,6 +100,7 @@ def effect_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
         step("boosted/explain/changes", keep=True, classes=classes),
         step("boosted/explain/credits", classes=classes),
         step("boosted/explain/effects", named="score_effects", classes=classes, unit=UNIT),
+        *text.effects(fitted),
     ]
 
 
@@ -99,7 +109,7 @@ def contribution_steps(fitted: Fitted, scoring: Scoring) -> list[Step]:
     return [
         *effect_steps(fitted, scoring),
         step("boosted/explain/baselines", classes=classes),
-        step("boosted/explain/contributions", classes=classes, unit=UNIT),
+        *text.contributions(fitted, step("boosted/explain/contributions", classes=classes, unit=UNIT)),
     ]
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 import pyarrow
 
+from sqlfce._encoding.derived import column_id
 from sqlfce._engines import Run
 from sqlfce._methods.boosted.arrays import Floats, Integers, fetch, load
 from sqlfce._methods.boosted.ensemble import Condition, Ensemble, Granulation, StoredScale
@@ -19,13 +20,15 @@ _SCALE_COLUMNS = ("scale_id", "attribute_id", "code", "level")
 
 def write(run: Run, fitted: Fitted, ensemble: Ensemble, shares: Sequence[Floats]) -> dict[str, Table]:
     """`shares` are those of the training rows in each granulation's granules."""
-    attributes = {a.id: a for a in fitted.attributes}
+    attributes = {a.id: a for a in fitted.layout.coded}
     listed = [
         (number, place, condition)
         for number, granulation in enumerate(ensemble.granulations, 1)
         for place, condition in enumerate(granulation.conditions, 1)
     ]
-    conditions = [np.array([[n, place, c.scale.attribute_id, c.scale.id, c.cut]]) for n, place, c in listed]
+    conditions = [
+        np.array([[n, place, column_id(c.scale.attribute_id), c.scale.id, c.cut]]) for n, place, c in listed
+    ]
     phrases = pyarrow.array(
         [phrase(attributes[c.scale.attribute_id], c.answers) for *_, c in listed], "string"
     )

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
+from sqlfce._encoding.free_text import with_texts_and_times
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run, embedded
 from sqlfce._methods.boosted import held_out, tables
@@ -15,6 +16,7 @@ from sqlfce._methods.boosted.packing import Packing
 from sqlfce._methods.boosted.sampling import Sample, draw
 from sqlfce._methods.boosted.scales import find_columns, sample_table
 from sqlfce._methods.boosted.settings import BAGS
+from sqlfce._methods.boosted.words.training import fit_words
 from sqlfce._methods.fitted import Fitted, tabulate
 from sqlfce._options import Recipe
 from sqlfce._reading import folded
@@ -24,24 +26,30 @@ _ROWS_OF_AN_ABSENT_CLASS = 0.01
 
 
 def train(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
-    training = _with_whole_numbers_in_order(run, training, recipe)
-    with run.scratch():
+    training = _with_whole_numbers_in_order(run, with_texts_and_times(run, training, recipe), recipe)
+    with run.scratch() as spared:
         sample = draw(run, training, recipe)
         weights = np.maximum(
             sample.class_weights, _ROWS_OF_AN_ABSENT_CLASS * min(filter(None, sample.class_weights))
         )
         prior = weights / weights.sum()
         with _workshop(run, sample, recipe) as (local, dealt):
-            columns = find_columns(local, dealt, sample.attributes, prior, sample.row_count)
+            words = fit_words(run, local, dealt, sample, prior)
+            spared += words.tables.values()
+            columns = find_columns(local, dealt, sample.tested, prior, sample.row_count)
             cells = sample_table(local, dealt, columns)
-            outcome = Booster(local, cells, columns, prior, sample.settings, recipe.seed).boost(sample.weight)
+            outcome = Booster(local, cells, columns, prior, sample.settings, recipe.seed).boost(
+                sample.weight, words.beliefs
+            )
             answering = step("boosted/fit/out_of_fold", classes=range(1, len(prior) + 1))
             answers = query(answering, beliefs=outcome.beliefs, sample=cells)
-            figures = held_out.measure(local, answers, len(prior), sample.weight, outcome.log_loss)
+            figures = held_out.measure(local, answers, training.target, sample, outcome.log_loss)
 
-    attributes, ensemble = assemble(sample.attributes, prior, outcome.granulations)
+    attributes, ensemble = assemble(sample.attributes, words.prior, outcome.granulations)
     run.progress("Tabulating", 0, 0)
-    fitted = tabulate(run, "boosted", training, attributes)
+    fitted = tabulate(run, "boosted", training, attributes).adding(
+        words.tables, words.settings, parameters=words.parameters
+    )
     if recipe.no_evidence:
         fitted = _without_rows(run, fitted)
     shares = [g.weights for g in outcome.granulations if g.splits]

@@ -1,0 +1,2 @@
+-- weighed -> total_weight: that of the whole sample.
+SELECT sum(weight) FROM {{ ref("weighed") }}
