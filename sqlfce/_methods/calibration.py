@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlfce._encoding.target import Class
 from sqlfce._engines import Run
+from sqlfce._results import Section
 from sqlfce._sql import Query, Ref, Step, Table, query, step
 
 if TYPE_CHECKING:
@@ -37,6 +38,21 @@ def calibration_steps(
         step("calibrate/chances", **shared),
         step("calibrate/calibrated", named=named, **shared),
     ]
+
+
+def calibration_section(labels: Sequence[str], curves: Sequence[Curve], b: Sequence[float]) -> Section:
+    """For the walkthrough: from the method's own memberships `b`, in class order, to the probabilities."""
+    import numpy as np
+
+    shares = np.array(b) / sum(b) if any(b) else np.full(len(b), 1 / len(b))
+    places = np.log((shares + SMOOTHING) / (1 + SMOOTHING - shares))
+    heights = np.array([np.interp(x, *np.array(curve).T) for x, curve in zip(places, curves, strict=True)])
+    chances = 1 / (1 + np.exp(-heights))
+    figures = np.column_stack([b, shares, places, heights, chances, chances / chances.sum()]).tolist()
+    columns = ("class", "B", "share", "its log odds", "on the curve", "as a chance", "scaled to sum 1")
+    return Section(
+        "Calibration", columns, [(label, *row) for label, row in zip(labels, figures, strict=True)]
+    )
 
 
 def fit_curves(run: Run, answers: Table | Query, classes: Sequence[Class], weighted: bool) -> list[Curve]:

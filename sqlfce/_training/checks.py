@@ -12,7 +12,7 @@ from typing import Any
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.data_warnings import ROWS_TO_JUDGE, of_identifiers, warned
-from sqlfce._encoding.free_text import free_text
+from sqlfce._encoding.free_text import declared_text, free_text
 from sqlfce._encoding.profile import Rows, distinct_counts
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
@@ -75,6 +75,12 @@ def _of_columns(run: Run, training: TrainingSet, recipe: Recipe) -> Iterator[str
     yield from of_identifiers(sorted(unique, key=lambda a: a.id))
     yield from of_identifiers(nearly, "nearly every row")
     readers = [name for name in METHOD_NAMES if texts and method_named(name).reads_text]
+    recognised = [a.name for a in texts if a not in declared_text(training, recipe)]
+    if recognised and recipe.method in readers:
+        yield (
+            f"free text, read as words: {listing(recognised)}; "
+            "confirm with --text, or take each value whole with --categorical"
+        )
     if texts and recipe.method not in (*readers, "auto"):
         fix = "".join(f"--method {name} reads its words, or " for name in readers[:1])
         yield (
@@ -198,6 +204,6 @@ def _remedies(recipe: Recipe, baseline: float) -> Sequence[str]:
     others = [] if is_strong else [n for n in METHOD_NAMES if method_named(n).gives_probabilities][:1]
     remedies = [f"--method {name}" for name in others]
     if baseline > 2 / 3:
-        remedies += [] if recipe.class_weight else ["--class-weight balanced"]
+        remedies += [] if recipe.class_weight else ["--class-weight 'balanced'"]
         remedies.append("a cut-off from `decide`")
     return remedies or ["adding columns that say more about the class"]

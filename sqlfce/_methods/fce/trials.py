@@ -8,10 +8,11 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.bins import Binning, edges_of
-from sqlfce._encoding.cells import plane_steps
+from sqlfce._encoding.cells import code_steps
 from sqlfce._encoding.planes import Layout, lay_out
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run, constants
@@ -24,6 +25,7 @@ from sqlfce._sql import Name, Query, Ref, Step, query, step
 
 Binnings = Mapping[int, Binning]  # by attribute id
 MembershipSteps = Callable[[Layout, int, Name], list[Step]]  # by layout, training rows and `copies_column`
+_BYTES_A_CELL = 250  # that the trials of one candidate hold, for each row and attribute
 _Range = tuple[float | None, float | None]
 
 
@@ -37,36 +39,27 @@ class Trials:
     ranges: Mapping[tuple[int, int], _Range]  # by attribute and fold: that of the other folds
 
     def estimates(self, candidates: Sequence[Binnings], attributes: Sequence[Attribute]) -> list[Estimate]:
-        trials = [(n, fold, binnings) for n, binnings in enumerate(candidates) for fold in self.folds.ids]
-        return estimates(self.run, self.answers(trials, attributes), self.training, self.recipe)
+        ids, found = self.folds.ids, []
+        candidate_bytes = self.training.row_count * len(attributes) * _BYTES_A_CELL
+        at_once = max(1, self.run.memory_bytes() // candidate_bytes)
+        for start in range(0, len(candidates), at_once):
+            some = candidates[start : start + at_once]
+            trials = [(n, fold, binnings) for n, binnings in enumerate(some) for fold in ids]
+            found += estimates(self.run, self.answers(trials, attributes), self.training, self.recipe)
+        return found
 
     def answers(self, trials: Sequence[tuple[int, int, Binnings]], attributes: Sequence[Attribute]) -> Query:
         """For each (candidate, fold, binnings), the held-out rows' `answers`."""
         training, dialect, classes = self.training, self.run.dialect, self.training.target.classes
-        plain = lay_out([_with_room_for(a, [binnings for *_, binnings in trials]) for a in attributes])
-        layout = replace(plain, partition="trial")
+        layout = lay_out([_with_room_for(a, [binnings for *_, binnings in trials]) for a in attributes])
+        layout = replace(layout, partition="trial")
         shared = partial(step, layout=layout, weighted=training.is_weighted)
-        categorical = query(
-            step(
-                "fce/tuning/categorical_cells",
-                named="cells",
-                attributes=layout.attributes,
-                carried=training.carried,
-            ),
-            *plane_steps(plain, training.carried),
-            training=training.rows,
-            categories=training.categories,
-        )
+        coding = code_steps([a for a in layout.attributes if not a.is_numeric], training.carried)
+        categorical = query(*coding, cells=training.rows, categories=training.categories)
         listed = [(number, candidate, fold) for number, (candidate, fold, _) in enumerate(trials)]
-        bounds = {
-            "attribute_id": int,
-            "lowest": float,
-            "highest": float,
-            **dict.fromkeys(layout.columns, int),
-        }
         steps = [
             constants(dialect, "trials", {"trial": int, "candidate": int, "fold": int}, listed),
-            constants(dialect, "intervals", bounds, self._intervals(layout, trials)),
+            *self._binning_steps(layout, trials),
             constants(dialect, "attributes", ATTRIBUTE_COLUMNS, attribute_rows(layout.attributes)),
             shared("fce/tuning/trial_rows", keep=True, numeric=training.numeric, trial_count=len(trials)),
             step("fce/tuning/trial_part", named="encoded", held_out=False),
@@ -81,18 +74,29 @@ class Trials:
         ]
         return query(*steps, categorical=categorical, training=training.rows, folds=self.folds.table)
 
-    def _intervals(
-        self, layout: Layout, trials: Sequence[tuple[int, int, Binnings]]
-    ) -> list[tuple[object, ...]]:
-        rows: list[tuple[object, ...]] = []
-        for attribute in (a for a in layout.attributes if a.is_numeric):
-            bits = [_bits(layout, attribute, code) for code in range(len(attribute.edges) + 2)]
+    def _binning_steps(self, layout: Layout, trials: Sequence[tuple[int, int, Binnings]]) -> list[Step]:
+        """Most folds leave an attribute's range as it is, so their trials share its edges."""
+        numeric, dialect = [a for a in layout.attributes if a.is_numeric], self.run.dialect
+        numbers: dict[tuple[int, tuple[float, ...]], int] = {}
+        uses = []
+        for a in numeric:
             for trial, (_, fold, binnings) in enumerate(trials):
-                edges = edges_of(binnings[attribute.id], *self.ranges[attribute.id, fold])
-                below = [math.nextafter(edge, -math.inf) for edge in edges]
-                closed = zip((-math.inf, *edges), (*below, math.inf), strict=True)
-                rows += [(attribute.id, *bounds, trial, *bits[code]) for code, bounds in enumerate(closed, 1)]
-        return rows
+                edges = edges_of(binnings[a.id], *self.ranges[a.id, fold])
+                uses.append((trial, numbers.setdefault((a.id, edges), len(numbers))))
+        intervals = [
+            (number, attribute_id, code, low, math.nextafter(high, -math.inf) if code <= len(edges) else high)
+            for (attribute_id, edges), number in numbers.items()
+            for code, (low, high) in enumerate(pairwise((-math.inf, *edges, math.inf)), 1)
+        ]
+        bits = [(a.id, code, *_bits(layout, a, code)) for a in numeric for code in range(1, len(a.edges) + 2)]
+        codes = {"attribute_id": int, "code": int}
+        return [
+            constants(dialect, "uses", {"trial": int, "binning": int}, uses),
+            constants(
+                dialect, "intervals", {"binning": int, **codes, "lowest": float, "highest": float}, intervals
+            ),
+            constants(dialect, "bits", codes | {plane.name: int for plane in layout.planes}, bits),
+        ]
 
 
 def _with_room_for(attribute: Attribute, trials: Sequence[Binnings]) -> Attribute:
