@@ -9,7 +9,6 @@ from sqlfce._api.model import Model
 from sqlfce._api.verb import verb
 from sqlfce._engines import Run, constants, open_connection
 from sqlfce._errors import called_from
-from sqlfce._lifecycle import training
 from sqlfce._options import Recipe
 from sqlfce._reading import ReadOptions
 from sqlfce._sql import query
@@ -97,6 +96,8 @@ class Database(Validating, Exploring):
             >>> model.describe().classes
             ['Adelie', 'Chinstrap', 'Gentoo']
         """
+        from sqlfce._lifecycle import training
+
         order = training.Order(model, data, target, id, recipe, reading, keep_versions, replace_if_better)
         trained = Model(self._connection, model)
         trained._contest = training.train(run, order, replace)

@@ -7,13 +7,14 @@ from sqlfce._api.handles import ModelHandle
 from sqlfce._api.verb import verb
 from sqlfce._engines import Run
 from sqlfce._errors import UsageError, warn
-from sqlfce._evaluation import deciding
 from sqlfce._options import Label, OutputOptions, number
 from sqlfce._reading import ReadOptions
 from sqlfce._storage import writing
 
 if TYPE_CHECKING:
     import pyarrow
+
+    from sqlfce._evaluation.deciding import Decision
 
 
 class Deciding(ModelHandle):
@@ -43,6 +44,8 @@ class Deciding(ModelHandle):
             >>> model.curve("FROM 'fixtures/penguins.csv' WHERE year = 2009")["recall"][-1].as_py()
             1.0
         """
+        from sqlfce._evaluation import deciding
+
         stakes = deciding.stakes_from(gain, cost)
         destination = _output.destination(run, **output)
         fitted, given = self._labelled(run, data, reading, row_weight)
@@ -61,7 +64,7 @@ class Deciding(ModelHandle):
         positive: Label | None = None,
         row_weight: str | None = None,
         reading: ReadOptions,
-    ) -> deciding.Decision:
+    ) -> "Decision":
         """Choose a threshold on labelled `data` and store it with the model.
 
         With `gain` and `cost` it is the most profitable one, and the model's answers gain the column
@@ -79,6 +82,8 @@ class Deciding(ModelHandle):
             >>> model.predict("fixtures/penguins.csv").column_names[-1]
             'selected'
         """
+        from sqlfce._evaluation import deciding
+
         stakes = deciding.stakes_from(gain, cost)
         if (stakes is None) == (precision is None):
             raise UsageError("give either --gain and --cost, or --precision")

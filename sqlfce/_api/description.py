@@ -1,13 +1,15 @@
 """The result of `describe` and of the `train` command."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.target import Label
-from sqlfce._lifecycle.training import Contest, in_words
 from sqlfce._methods.fitted import Fitted
 from sqlfce._results import Result, Section
+
+if TYPE_CHECKING:
+    from sqlfce._lifecycle.training import Contest
 
 _ATTRIBUTE_KEYS = (
     "name",
@@ -48,6 +50,12 @@ class Description(Result):
     replaced: bool | None  # after a training with --replace-if-better
     comparison: dict[str, Any] | None  # then its `metric`, and the figures of `current` and `candidate`
 
+    def _verdict(self) -> str:
+        """Of --replace-if-better."""
+        from sqlfce._lifecycle.training import in_words
+
+        return in_words(self.comparison or {}, self.replaced)
+
     def _sections(self) -> list[Section]:
         skipped = f", and {self.skipped_rows:,} skipped for want of a class" if self.skipped_rows else ""
         facts = [
@@ -59,7 +67,7 @@ class Description(Result):
             ("version", f"{self.version}" + (f", trained at {self.trained_at}" if self.trained_at else "")),
             *([("held-out rows", _in_words(self.held_out))] if self.held_out else []),
             *(("warning", text) for text in self.warnings),
-            *([("comparison", in_words(self.comparison, self.replaced))] if self.comparison else []),
+            *([("comparison", self._verdict())] if self.comparison else []),
         ]
         classes = list(zip(map(str, self.classes), self.class_rows, self.membership_columns, strict=True))
         attributes = [
@@ -121,7 +129,7 @@ def _described(a: Attribute) -> dict[str, Any]:
     }
 
 
-def describe(name: str, fitted: Fitted, contest: Contest | None = None) -> Description:
+def describe(name: str, fitted: Fitted, contest: "Contest | None" = None) -> Description:
     target = fitted.target
     return Description(
         model=name,

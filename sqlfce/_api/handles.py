@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from sqlfce import _output
 from sqlfce._engines import Connection, Run
 from sqlfce._evaluation.labelled import trained_with
-from sqlfce._lifecycle.training import Contest
 from sqlfce._methods.fitted import Fitted
 from sqlfce._options import OutputOptions
 from sqlfce._reading import ReadOptions, Source, ValueType
@@ -16,6 +15,8 @@ from sqlfce._storage import loading
 
 if TYPE_CHECKING:
     import pyarrow
+
+    from sqlfce._lifecycle.training import Contest
 
 
 class Handle:

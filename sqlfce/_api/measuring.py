@@ -1,22 +1,23 @@
-"""The verbs that measure a model, training options, or methods against each other."""
+"""The verbs that measure a model, training options, or methods against each other.
+
+The code that does the work is imported on first use.
+"""
 
 from typing import TYPE_CHECKING
 
 from sqlfce import _output
 from sqlfce._api.handles import Handle, ModelHandle
 from sqlfce._api.verb import verb
-from sqlfce._encoding.preparing import prepare
 from sqlfce._engines import Run
 from sqlfce._errors import UsageError
-from sqlfce._evaluation import friedman, validation, verbs
-from sqlfce._evaluation.results import CrossValidation, Evaluation
-from sqlfce._evaluation.splits import split_from
 from sqlfce._options import Label, MethodName, Names, OutputOptions, Plan, Recipe, names
 from sqlfce._reading import ReadOptions, open_source
-from sqlfce._training.fitting import warn_of_unused_options
 
 if TYPE_CHECKING:
     import pyarrow
+
+    from sqlfce._evaluation.friedman import Comparison
+    from sqlfce._evaluation.results import CrossValidation, Evaluation
 
 
 class Validating(Handle):
@@ -38,7 +39,7 @@ class Validating(Handle):
         output: OutputOptions,
         recipe: Recipe,
         reading: ReadOptions,
-    ) -> CrossValidation:
+    ) -> "CrossValidation":
         """Cross-validate training options on `data`.
 
         The folds are stratified, and no model is stored. `out` or `into` gets each row's out-of-fold
@@ -57,25 +58,18 @@ class Validating(Handle):
             >>> sqlfce.connect().cv("fixtures/penguins.csv", "species", bins=4, folds=5).accuracy > 0.95
             True
         """
-        split = split_from(folds, repeats, {"--fold-column": fold_column, "--group": group, "--time": time})
+        from sqlfce._evaluation import splits, validation
+
+        split = splits.split_from(
+            folds, repeats, {"--fold-column": fold_column, "--group": group, "--time": time}
+        )
         is_written = output["out"] is not None or output["into"] is not None
         if is_written and split.repeats > 1:
             raise UsageError("--repeats gives a row several answers, so it cannot go with --out or --into")
         if not is_written and (keep is not None or prefix):
             raise UsageError("--keep and --prefix are for each row's answer; give --out or --into")
         destination = _output.destination(run, **output)
-        warn_of_unused_options(recipe)
-        prepared = prepare(
-            run,
-            data,
-            target,
-            recipe,
-            reading,
-            id_column=id,
-            fold_column=split.column,
-            fold_option=split.option,
-            passes_columns=is_written,
-        )
+        prepared = validation.opened(run, data, target, recipe, reading, id, split, is_written)
         if not is_written:
             return validation.cross_validate(run, prepared, recipe, split)[0]
         destination.check_against(prepared.source)
@@ -117,19 +111,11 @@ class Validating(Handle):
             >>> rows.column_names
             ['row_number', 'class', 'suggested', 'doubt']
         """
-        split = split_from(folds, 1, {"--group": group})
+        from sqlfce._evaluation import splits, validation
+
+        split = splits.split_from(folds, 1, {"--group": group})
         destination = _output.destination(run, **output)
-        warn_of_unused_options(recipe)
-        prepared = prepare(
-            run,
-            data,
-            target,
-            recipe,
-            reading,
-            id_column=id,
-            fold_column=split.column,
-            fold_option=split.option,
-        )
+        prepared = validation.opened(run, data, target, recipe, reading, id, split)
         destination.check_against(prepared.source)
         return destination.receive(validation.suspects(run, prepared, recipe, split))
 
@@ -143,7 +129,7 @@ class Validating(Handle):
         ignore: Names | None = None,
         lower_is_better: bool = False,
         reading: ReadOptions,
-    ) -> friedman.Comparison:
+    ) -> "Comparison":
         """Run the Friedman test on the scores of methods.
 
         Args:
@@ -157,6 +143,8 @@ class Validating(Handle):
             >>> round(sqlfce.connect().compare("fixtures/table15.csv").chi_square, 2)
             18.16
         """
+        from sqlfce._evaluation import friedman
+
         ignored = names("--ignore", ignore)
         source = open_source(run, results, reading, unused=ignored)
         return friedman.compare(run, source, alpha, ignored, lower_is_better)
@@ -173,7 +161,7 @@ class Measuring(ModelHandle):
         row_weight: str | None = None,
         plan: Plan = "auto",
         reading: ReadOptions,
-    ) -> Evaluation:
+    ) -> "Evaluation":
         """Measure a model on labelled `data`.
 
         Example:
@@ -183,6 +171,8 @@ class Measuring(ModelHandle):
             >>> model.evaluate("FROM 'fixtures/penguins.csv' WHERE year = 2009").accuracy > 0.9
             True
         """
+        from sqlfce._evaluation import verbs
+
         return verbs.evaluate(
             run, *self._labelled(run, data, reading, row_weight), plan, positive, row_weight
         )
@@ -200,4 +190,6 @@ class Measuring(ModelHandle):
             >>> model.drift("FROM 'fixtures/penguins.csv' WHERE year = 2009")["attribute"][0].as_py()
             'year'
         """
+        from sqlfce._evaluation import verbs
+
         return run.deliver(verbs.drift(run, *self._input(run, data, reading, passed=())))

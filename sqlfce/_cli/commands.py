@@ -1,7 +1,7 @@
 """The commands, made from the verbs of `Database` and `Model`."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, get_args
 
 import click
@@ -9,9 +9,8 @@ import click
 from sqlfce._api.database import Database, connect
 from sqlfce._api.model import Model
 from sqlfce._api.verb import Job, Verb
-from sqlfce._cli import display, walkthrough
+from sqlfce._cli import display
 from sqlfce._keywords import REQUIRED, Keyword, declared
-from sqlfce._lifecycle.training import in_words
 
 _ARGUMENTS = ("data", "results")
 _REPEATABLE = ("null", "cuts", "terms")
@@ -60,6 +59,8 @@ def _run(name: str, verb: Verb, on_model: bool, /, **given: Any) -> None:
             and name == "explain"
             and options.keys() & {"row", "part"} == {"row"}
         ):
+            from sqlfce._cli import walkthrough
+
             assert isinstance(owner, Model)
             display.show_sections(walkthrough.sections(owner, options))
         elif is_printed and "into" in given and method.__annotations__["return"] == "pyarrow.Table | None":
@@ -68,34 +69,56 @@ def _run(name: str, verb: Verb, on_model: bool, /, **given: Any) -> None:
             with display.progress_bar(db):
                 result = method(**options)
             if isinstance(result, Model):
-                if (contest := result._contest) and not display.is_terminal():
-                    click.echo(f"sqlfce: {in_words(contest.figures, contest.replaced)}", err=True)
                 result = result.describe()
+                if result.comparison and not display.is_terminal():
+                    click.echo(f"sqlfce: {result._verdict()}", err=True)
             written = {key: value for key, value in options.items() if key in ("out", "into", "model")}
             display.show(
                 result, as_json, name if name in ("models", "rules", "versions") else "rows", written
             )
 
 
-def _commands() -> Iterator[tuple[Job, click.Command]]:
-    for owner in (Database, Model):
-        for name, method in (item for base in owner.__mro__ for item in vars(base).items()):
-            if isinstance(verb := getattr(method, "verb", None), Verb) and verb.job:
-                keywords = [*([_MODEL] if owner is Model else []), *verb.keywords.values(), _JSON, *_DATABASE]
-                run = functools.partial(_run, name, verb, owner is Model)
-                summary = method.__doc__.partition("\n")[0].replace("`data`", "DATA").replace("`", "")
-                yield verb.job, click.Command(name, None, run, list(map(_parameter, keywords)), summary)
+# Each command's owner and method, in the order of their definitions.
+_VERBS = {
+    name: (owner, method)
+    for owner in (Database, Model)
+    for base in owner.__mro__
+    for name, method in vars(base).items()
+    if hasattr(method, "verb") and method.verb.job
+}
 
 
-_LISTED = list(_commands())
-COMMANDS = [command for _, command in _LISTED]
+def _summary(method: Any) -> str:
+    return str(method.__doc__).partition("\n")[0].replace("`data`", "DATA").replace("`", "")
 
 
-class ByJob(click.Group):
-    """Lists its commands under the job that each is for."""
+def _command(name: str) -> click.Command:
+    owner, method = _VERBS[name]
+    keywords = [*([_MODEL] if owner is Model else []), *method.verb.keywords.values(), _JSON, *_DATABASE]
+    run = functools.partial(_run, name, method.verb, owner is Model)
+    return click.Command(name, None, run, list(map(_parameter, keywords)), _summary(method))
+
+
+def __getattr__(name: str) -> list[click.Command]:
+    """COMMANDS, for whoever wants them all. Running one builds only that one."""
+    if name != "COMMANDS":
+        raise AttributeError(name)
+    return list(map(_command, _VERBS))
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_VERBS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _VERBS:
+            return _command(cmd_name)
+        # click suggests a close name from these.
+        self.commands = {name: _command(name) for name in _VERBS}
+        return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for job in get_args(Job):
-            if rows := [(str(c.name), str(c.help)) for its_job, c in _LISTED if its_job == job]:
-                with formatter.section(job):
-                    formatter.write_dl([(name.ljust(10), summary) for name, summary in rows])
+            with formatter.section(job):
+                listed = [(name, method) for name, (_, method) in _VERBS.items() if method.verb.job == job]
+                formatter.write_dl([(name.ljust(10), _summary(method)) for name, method in listed])

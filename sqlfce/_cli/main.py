@@ -1,5 +1,6 @@
 """The entry point: one line for each warning or error, and the exit status."""
 
+import gc
 import os
 import sys
 import warnings
@@ -7,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from sqlfce._cli.commands import COMMANDS, ByJob
+from sqlfce._cli.commands import Commands
 from sqlfce._errors import DataWarning, Error, UsageError, called_from
 from sqlfce._results import printable
 
@@ -17,7 +18,7 @@ DATA is a file, a glob, a folder of Parquet files, - for standard input, a table
 COLS are comma-separated, quoted as in CSV."""
 
 cli = click.version_option(package_name="sqlfce")(
-    ByJob("sqlfce", COMMANDS, help=_SUMMARY, context_settings={"help_option_names": ["-h", "--help"]})
+    Commands("sqlfce", help=_SUMMARY, context_settings={"help_option_names": ["-h", "--help"]})
 )
 
 
@@ -67,4 +68,6 @@ def run(arguments: list[str] | None = None) -> int:
 
 
 def main() -> NoReturn:
+    # What is imported lives to the end, so no collection need look at it, least of all the one at exit.
+    gc.freeze()
     sys.exit(run())

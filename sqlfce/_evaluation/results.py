@@ -38,7 +38,7 @@ class Evaluation(Result):
     twin_share: float  # of the rows that have an exact twin in training; NaN if the model keeps no rows
     classes: list[Label]
     per_class: list[dict[str, Any]]
-    confusion: list[list[float]]  # rows or their weight: true classes down, predictions across
+    confusion: list[list[Any]]  # rows or their weight: true classes down, predictions across
     log_loss: float
     brier: float  # summed over the classes
     calibration_error: float  # over ten bins of equal count

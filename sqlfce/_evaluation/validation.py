@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, stdev
 
-from sqlfce._encoding.preparing import Prepared
+from sqlfce._encoding.preparing import Prepared, prepare
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._errors import Error, listing
@@ -13,14 +13,38 @@ from sqlfce._evaluation.results import CrossValidation
 from sqlfce._evaluation.splits import Split, dealings
 from sqlfce._methods.folds import Folds
 from sqlfce._options import Recipe
-from sqlfce._reading import folded
+from sqlfce._reading import ReadOptions, folded
 from sqlfce._scoring.pipelines import _DETAILS
 from sqlfce._sql import Query, Table, query, step
 from sqlfce._training.checks import checked, warn_of_guessing
-from sqlfce._training.fitting import fit
+from sqlfce._training.fitting import fit, warn_of_unused_options
 from sqlfce._training.held_out import hold_out
 
 _SUSPECT_COLUMNS = ("row_number", "class", "suggested", "doubt")
+
+
+def opened(
+    run: Run,
+    data: object,
+    target: str,
+    recipe: Recipe,
+    reading: ReadOptions,
+    id_column: str | None,
+    split: Split,
+    passes_columns: bool = False,
+) -> Prepared:
+    warn_of_unused_options(recipe)
+    return prepare(
+        run,
+        data,
+        target,
+        recipe,
+        reading,
+        id_column=id_column,
+        fold_column=split.column,
+        fold_option=split.option,
+        passes_columns=passes_columns,
+    )
 
 
 def cross_validate(

@@ -15,6 +15,7 @@ from sqlfce._evaluation.labelled import (
 )
 from sqlfce._evaluation.metrics import count_answers, pooled_metrics, twin_share
 from sqlfce._evaluation.results import Evaluation
+from sqlfce._evaluation.word_drift import word_drift_steps
 from sqlfce._methods.fitted import Fitted
 from sqlfce._scoring.batches import Input
 from sqlfce._sql import Query, Table, query, step
@@ -72,6 +73,7 @@ def drift(run: Run, fitted: Fitted, given: Input) -> Query:
         step("encode/lookups", attributes=fitted.attributes, carried=numbers),
         step("evaluate/observed", attributes=fitted.attributes),
         step("evaluate/drift", scored_rows=rows, training_rows=fitted.row_count, chance_scale=scale),
+        *word_drift_steps(fitted),
         source=given.numbered,
         **fitted.tables,
     )

@@ -12,7 +12,7 @@ COLUMNS = ("selected", "accepted")
 def thresholds(fitted: Fitted) -> dict[str, tuple[str, float]]:
     """For each added column: the column of `scored` that decides it, and its lowest value that passes."""
     stored = fitted.parameters.get("thresholds", {})
-    columns = {None: "membership", **{c.text: f"m{c.id}" for c in fitted.target.classes}}
+    columns = {c.text: f"m{c.id}" for c in fitted.target.classes} | {None: "membership"}
     return {n: (columns[stored[n]["class"]], float(stored[n]["threshold"])) for n in COLUMNS if n in stored}
 
 

@@ -11,7 +11,11 @@ from sqlfce._methods.fce import JointDistribution
 from tests.reference.folds import accuracy_by_k, deal, fold_accuracies
 from tests.support import generated, table
 
-ROWS, _ = generated(11, rows=90, attributes=6, noise=0.6)
+# Text that spells a number would be read as one, and the reference takes it for text.
+ROWS = [
+    row | {name: row[name] and "n" + row[name] for name in ("a1", "a4")}
+    for row in generated(11, rows=90, attributes=6, noise=0.6)[0]
+]
 NUMERIC = ["a2", "a5"]
 
 
