@@ -2,7 +2,8 @@
 -- probed, patterns -> neighbours: the other training rows that can be the nearest to a probed row
 -- once one attribute is left out, which are those within one mismatch of the nearest now.
 {% set others %}p.row_count - CAST(p.pattern_id = q.pattern_id AS INTEGER){% endset %}
-SELECT q.pattern_id, q.copies, p.class_id = q.class_id AS is_same_class, {{ others }} AS row_count,
+SELECT q.pattern_id, q.copies, p.class_id = q.class_id AS is_same_class,
+    ({{ others }}) * (CAST(p.{{ copies }} AS {{ DOUBLE }}) / p.row_count) AS row_count,
     {{ distance(layout) }} AS distance, {{ masks(layout) }}
 FROM (
     SELECT probed.*, best.distance + 1 AS bound

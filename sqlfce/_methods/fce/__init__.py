@@ -11,6 +11,7 @@ from sqlfce._encoding.planes import Layout
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._methods.effects import value_effect_steps
+from sqlfce._methods.fce.importance import losses
 from sqlfce._methods.fce.index import build_index, rebuilt_index
 from sqlfce._methods.fce.revising import reindexed
 from sqlfce._methods.fce.search import chosen_plan, membership_steps, nearest_steps, scan_steps
@@ -23,11 +24,9 @@ from sqlfce._methods.revision import Revision
 from sqlfce._methods.walkthrough import OneRow, contributions_section, evidence_sections
 from sqlfce._options import Recipe
 from sqlfce._results import Section
-from sqlfce._sql import Name, Query, Ref, Step, Table, query, step
+from sqlfce._sql import Name, Query, Ref, Step, Table, step
 
 _MOST_FOLDS_AT_ONCE = 100
-_IMPORTANCE_ROWS = 1000
-_IMPORTANCE_PAIRS = 300_000_000  # times planes
 
 
 class _Evaluation(Method):
@@ -171,16 +170,6 @@ class JointDistribution(_Evaluation):
         return [*answering, *value_effect_steps(), step("fce/agreed_effects")]
 
     def importance(self, run: Run, fitted: Fitted) -> dict[int, float]:
-        """What leaving each attribute out of the JDCN costs, so that attributes that only tell
-        together count too. Where none is missed, because others stand in for it, by information."""
-        layout, patterns = fitted.layout, fitted.pattern_count
-        size = max(1, min(_IMPORTANCE_ROWS, _IMPORTANCE_PAIRS // (patterns * len(layout.planes))))
-        steps = [
-            step("fce/importance/probed", keep=True, layout=layout, size=size),
-            step("fce/importance/neighbours", keep=True, layout=layout),
-            step("fce/importance/left_out", keep=True, layout=layout),
-            step("fce/importance/true_shares"),
-        ]
-        shares = dict(run.rows(query(*steps, **fitted.tables)))
-        losses = {a.id: max(0.0, round(shares.get(0, 0) - shares.get(a.id, 0), 9)) for a in fitted.attributes}
-        return losses if any(losses.values()) else super().importance(run, fitted)
+        """Where no attribute is missed, because others stand in for it, they go by information."""
+        found = {attribute_id: loss for attribute_id, (loss, _) in losses(run, fitted).items()}
+        return found if any(found.values()) else super().importance(run, fitted)
