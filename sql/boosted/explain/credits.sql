@@ -6,5 +6,5 @@ FROM (
     FROM {{ ref("query_granules") }}
     JOIN {{ ref("conditions") }} ON conditions.granulation = query_granules.granulation
 ) AS paths
-JOIN {{ ref("changes") }} USING (granulation, depth, granule)
+LEFT JOIN {{ ref("changes") }} USING (granulation, depth, granule)
 GROUP BY query_id, attribute_id

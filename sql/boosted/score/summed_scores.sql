@@ -7,5 +7,6 @@ FROM (
     UNION ALL
     SELECT query_id, 0, 0, 0 FROM {{ ref("queries") }}
 ) AS homes
-JOIN {{ ref("granules") }} USING (granulation, depth, granule)
+{# Under an inner join DuckDB would group the rows before it as well, at several times the cost. #}
+LEFT JOIN {{ ref("granules") }} USING (granulation, depth, granule)
 GROUP BY query_id

@@ -31,7 +31,7 @@ class Boosted(Method):
         return train(run, training, recipe)
 
     def opened(self, run: Run, fitted: Fitted) -> Fitted:
-        return replace(fitted, derived=Packing(tables.read(run, fitted, steps.has_value_lists(fitted))))
+        return replace(fitted, derived=Packing(tables.read(run, fitted)))
 
     def row_by_row(self, fitted: Fitted, scoring: Scoring) -> list[Step] | None:
         return steps.row_steps(fitted, scoring)

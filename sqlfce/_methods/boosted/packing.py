@@ -14,6 +14,8 @@ from sqlfce._sql import Sql
 
 _MOST_CODES = 130  # in an attribute's lists; beyond that, codes that answer alike share a place
 _NUMBERS_A_LINE = 16
+_MOST_CLASSES = 60
+_MOST_LISTS = 5000  # granulations × classes
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ class Lane:
     shift: int
     mask: int
     offset: int
+
+
+def fits_in_lists(granulations: int, classes: int) -> bool:
+    """Lists of values are quicker than a join to the granules, until they take seconds to read."""
+    return classes <= _MOST_CLASSES and granulations * classes <= _MOST_LISTS
 
 
 def listed(numbers: Integers) -> Sql:

@@ -35,9 +35,11 @@ def most_rows(class_count: int) -> int:
 
 def settings_for(rows: int, numeric_count: int, class_count: int) -> Settings:
     usual = Settings()
+    depth = usual.depth if rows < 10_000 or class_count > 100 else 8
     return Settings(
+        depth=depth,
         # Few rows are fitted in few rounds, and smaller steps then average more granulations.
         rate=0.35 if rows < 2500 else 0.45 if rows < 10_000 else usual.rate,
-        rounds=min(usual.rounds, _MOST_VALUES // (BAGS * 2**usual.depth * class_count)),
+        rounds=min(usual.rounds, _MOST_VALUES // (BAGS * 2**depth * class_count)),
         bins=max(15, min(usual.bins, _MOST_EDGES // max(1, numeric_count))),
     )

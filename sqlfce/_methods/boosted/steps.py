@@ -3,20 +3,19 @@
 from dataclasses import astuple
 
 from sqlfce._engines import constants
-from sqlfce._methods.boosted.packing import Packing
+from sqlfce._methods.boosted.packing import Packing, fits_in_lists
 from sqlfce._methods.boosted.settings import UNIT
 from sqlfce._methods.boosted.words import steps as text
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
 from sqlfce._sql import Name, Ref, Step, step
 
-_MOST_CLASSES_IN_LISTS = 10  # with more, one join to the granules is as quick, and far shorter
 _NEAREST_ROWS = 5
 _FIELD_COLUMNS = dict.fromkeys(("granulation", "depth", "word", "shift", "mask"), int)
 
 
 def has_value_lists(fitted: Fitted) -> bool:
-    return len(fitted.target.classes) <= _MOST_CLASSES_IN_LISTS
+    return fits_in_lists(len(packing_of(fitted).fields), len(fitted.target.classes))
 
 
 def packing_of(fitted: Fitted) -> Packing:

@@ -10,6 +10,7 @@ from sqlfce._encoding.derived import column_id
 from sqlfce._engines import Run
 from sqlfce._methods.boosted.arrays import Floats, Integers, fetch, load
 from sqlfce._methods.boosted.ensemble import Condition, Ensemble, Granulation, StoredScale
+from sqlfce._methods.boosted.packing import fits_in_lists
 from sqlfce._methods.boosted.phrases import phrase
 from sqlfce._methods.fitted import Fitted
 from sqlfce._sql import Name, Query, Table, query, step
@@ -73,8 +74,8 @@ def _granules(number: int, values: Integers, rows: Floats) -> list[Integers]:
     return blocks
 
 
-def read(run: Run, fitted: Fitted, with_values: bool) -> Ensemble:
-    """Without values, the ensemble has no class."""
+def read(run: Run, fitted: Fitted) -> Ensemble:
+    """Values that scoring will not write into its SQL stay in their table."""
 
     def listing(part: str, columns: Sequence[str], order: Sequence[str]) -> Query:
         names, keys = list(map(Name, columns)), list(map(Name, order))
@@ -92,7 +93,7 @@ def read(run: Run, fitted: Fitted, with_values: bool) -> Ensemble:
     ]
     ends = np.cumsum([1, *(2 ** len(own) for own in conditions)])
     values = np.empty((ends[-1], 0), np.int64)
-    if with_values:
+    if fits_in_lists(len(conditions), len(fitted.target.classes)):
         _, *by_class = fetch(
             run, query(step("boosted/leaves", classes=fitted.target.classes), **fitted.tables)
         )
