@@ -4,8 +4,8 @@ SELECT attribute_id, min(x) AS lowest, max(x) AS highest
 FROM (
     SELECT attribute_id, x,
         CASE WHEN count(*) OVER whole <= {{ bins }} THEN count(*) OVER upward ELSE floor({{ bins / 2 }} * (
-            CAST(sum(row_count) OVER upward - row_count AS {{ DOUBLE }}) / sum(row_count) OVER whole
-            + CAST(count(*) OVER upward - 1 AS {{ DOUBLE }}) / count(*) OVER whole
+            CAST((sum(row_count) OVER upward) - row_count AS {{ DOUBLE }}) / sum(row_count) OVER whole
+            + CAST((count(*) OVER upward) - 1 AS {{ DOUBLE }}) / count(*) OVER whole
         )) END AS bin
     FROM {{ ref("distinct_values") }}
     WINDOW
