@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-import sqlfce
+from sqlfce._api.model import Model
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted
@@ -14,25 +14,29 @@ from sqlfce._scoring.one_row import explain_row
 from sqlfce._scoring.pipelines import DEFAULT_EVIDENCE
 
 
-def sections(model: sqlfce.Model, options: Mapping[str, Any]) -> list[Section]:
+def sections(model: Model, options: Mapping[str, Any]) -> list[Section]:
     row = whole_number("--row", options["row"], 1)
     most = whole_number("--max-evidence", options.get("max_evidence", DEFAULT_EVIDENCE), 1)
     with model._connection.run() as run:
         fitted, given = model._input(run, options["data"], reading_options(options))
         found = explain_row(run, fitted, given, row, most)
-    own = method_named(fitted.method).walkthrough(fitted, found)
+        own = method_named(fitted.method).walkthrough(fitted, found)
     return [_values(row, fitted, found), *own, _verdict(fitted, found)]
 
 
-def _place(attribute: Attribute, code: int) -> str:
+def _place(attribute: Attribute, value: Any, code: int) -> str:
     if attribute.is_numeric and code:
-        return f"{code} of {len(attribute.edges) + 1}: {attribute.interval(code)}"
+        place = f"{code} of {len(attribute.edges) + 1}: {attribute.interval(code)}"
+        low, high = attribute.minimum, attribute.maximum
+        if low is None or high is None or low <= value <= high:
+            return place
+        return f"{'below' if value < low else 'above'} the training range, so taken as {place}"
     return "missing" if code == 0 else "never seen in training" if code < 0 else ""
 
 
 def _values(row: int, fitted: Fitted, found: OneRow) -> Section:
     rows = [
-        (a.name, None if value is None else a.show(value), _place(a, code))
+        (a.name, None if value is None else a.show(value), _place(a, value, code))
         for a, value, code in zip(fitted.attributes, found.values, found.codes, strict=True)
     ]
     return Section(f"Row {row:,}", ("attribute", "value", "bin"), rows)

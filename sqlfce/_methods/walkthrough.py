@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
+from sqlfce._engines import Run
 from sqlfce._methods.fitted import Fitted
 from sqlfce._options import names
 from sqlfce._results import Section, shown
@@ -13,6 +14,7 @@ from sqlfce._results import Section, shown
 
 @dataclass(frozen=True)
 class OneRow:
+    run: Run  # still open, for a method that has more to look up
     values: Sequence[str | float | None]  # by attribute
     codes: Sequence[int]  # 0 if missing, -1 if unseen
     answer: Mapping[str, Any]  # the row of `scored`

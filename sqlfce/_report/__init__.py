@@ -1,10 +1,10 @@
 """The report: one HTML page about a model and its answers. The engine counts; Python draws."""
 
 import os
-from pathlib import Path
 
 from sqlfce._engines import Run
 from sqlfce._errors import UsageError, require
+from sqlfce._lake.locations import locate
 from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted
 from sqlfce._output import PathLike, checked_path, refuse_overwriting, whole_file
@@ -24,7 +24,7 @@ def write_report(
     replace: bool,
 ) -> None:
     # The extension also keeps --replace from turning a database or a data file into a page.
-    if Path(out).suffix.lower() not in (".html", ".htm"):
+    if locate(out).suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"--out {os.fspath(out)!r} must end in .html")
     path = checked_path(out, replace)
     require("matplotlib", "report")

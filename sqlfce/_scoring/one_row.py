@@ -29,6 +29,7 @@ def explain_row(run: Run, fitted: Fitted, given: Input, row: int, most: int) -> 
     )
     (cells,) = run.rows(query(given.cells_step(row), lookups, source=given.numbered, **fitted.tables))
     return OneRow(
+        run,
         values=cells[:count],
         codes=cells[count : 2 * count],
         answer=records(query(step("engine/all", table=batches.scored())))[0],

@@ -7,8 +7,11 @@ SELECT
     v.class_id,
     v.row_count,
     v.distance,
-    v.row_count * {{ vote("l.best - (l.lean - " ~ decay ~ " * v.distance)") }} AS votes
+    {% if weighted %}w.weight{% else %}v.row_count{% endif %} * {{ vote("l.best - (l.lean - " ~ decay ~ " * v.distance)") }} AS votes
 FROM {{ ref("voters") }} AS v
+{% if weighted %}
+JOIN {{ ref("voter_weights") }} AS w ON w.point_id = v.point_id
+{% endif %}
 JOIN (
     SELECT
         query_id,

@@ -6,7 +6,7 @@ SELECT * FROM (
         b.child_id AS node_id,
         m.pattern_id,
         m.class_id,
-        m.row_count,
+        m.copies,
         CAST(floor(m.weight * b.tenths / 10) AS {{ DOUBLE }}) AS weight,
         m.is_strongest AND b.strongest AS is_strongest
     FROM {{ ref("tested_codes") }} AS m

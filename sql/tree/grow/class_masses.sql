@@ -2,7 +2,7 @@
 SELECT
     node_id,
     class_id,
-    sum(weight * row_count) AS mass,
-    CAST(sum(CASE WHEN is_strongest THEN row_count ELSE 0 END) AS BIGINT) AS strongest_rows
+    sum(ceil(weight * copies)) AS mass,
+    sum(CASE WHEN is_strongest THEN ceil({{ whole_row }} * copies) ELSE 0 END) AS strongest_rows
 FROM {{ ref("members") }}
 GROUP BY node_id, class_id

@@ -7,6 +7,7 @@ from typing import Any
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._methods.fitted import Fitted, tabulate
+from sqlfce._methods.learned import walkthrough
 from sqlfce._methods.learned.ascent import Ascent
 from sqlfce._methods.learned.code_statistics import gather_statistics
 from sqlfce._methods.learned.edges import choose_binnings
@@ -16,17 +17,23 @@ from sqlfce._methods.learned.metric import VOTERS, parameters_from
 from sqlfce._methods.learned.readable import with_readable_tables
 from sqlfce._methods.learned.rounding import round_off
 from sqlfce._methods.learned.scales import starting_weights
-from sqlfce._methods.learned.search import voting_steps
+from sqlfce._methods.learned.search import voter_column, voting_steps
+from sqlfce._methods.learned.workplace import suggest_fitting_locally, workplace
 from sqlfce._methods.method import Explanation, Method, Scoring
+from sqlfce._methods.walkthrough import OneRow
 from sqlfce._options import Recipe
-from sqlfce._sql import Name, Step, query, step
+from sqlfce._results import Section
+from sqlfce._sql import Step, query, step
 
 
 class Learned(Method):
+    options = frozenset({"fit_locally"})
+    takes_weights = True
     summary = "a vote of the most similar training rows, by learned similarities"
     jdcn_meaning = "how similar the nearest training row is, in the model's own points"
 
     def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
+        suggest_fitting_locally(run, training.row_count, recipe.fit_locally)
         binnings = choose_binnings(run, training.rows, [a.id for a in training.numeric])
         attributes = [
             replace(a, edges=binnings[a.id].edges) if a.is_numeric else a for a in training.attributes
@@ -38,11 +45,14 @@ class Learned(Method):
         classes = [c.id for c in training.target.classes]
         ascent = Ascent(starting_weights(stats.scales, stats.information), list(stats.information), classes)
         if stats.scales:
-            learn(run, ascent, draw_sample(run, training, fitted, stats, recipe.seed), stats)
+            sample = draw_sample(run, training, fitted, stats, recipe.seed)
+            tables = {"sample": sample, "coordinates": stats.coordinates, "odds": stats.odds}
+            with workplace(run, tables, recipe.fit_locally) as (there, moved):
+                learn(there, ascent, moved, list(stats.information))
         rounded = round_off(run, ascent, stats)
 
         run.progress("Indexing", 0, 0)
-        metric, index = build_index(run, rounded, fitted.tables["patterns"])
+        metric, index = build_index(run, rounded, fitted.tables["patterns"], recipe.fit_locally)
         fitted = with_readable_tables(run, fitted, stats, ascent, rounded)
         tables = {**index, "leans": rounded.leans, "biases": rounded.biases}
         return fitted.adding(tables, metric.settings, parameters=asdict(metric))
@@ -64,10 +74,13 @@ class Learned(Method):
 
     def evidence(self, fitted: Fitted, scoring: Scoring) -> Explanation:
         literal = scoring.plan == "literal"
-        listing = step("learned/score/evidence", voter=Name("pattern_id" if literal else "point_id"))
+        listing = step("learned/score/evidence", voter=voter_column(literal), weighted=fitted.is_weighted)
         return Explanation(
             [*voting_steps(fitted, literal), step("learned/score/shares"), listing], {"vote": float}
         )
+
+    def walkthrough(self, fitted: Fitted, row: OneRow) -> list[Section]:
+        return walkthrough.sections(fitted, row)
 
     def bytes_a_query(self, fitted: Fitted) -> int:
         # Candidates outnumber voters about tenfold.

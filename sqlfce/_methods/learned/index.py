@@ -7,6 +7,7 @@ from typing import Any
 from sqlfce._engines import Run, constants
 from sqlfce._methods.learned.metric import SKETCHES, Metric, codes_of
 from sqlfce._methods.learned.rounding import Rounded
+from sqlfce._methods.learned.workplace import workplace
 from sqlfce._sql import Table, query, step
 
 _WORD_BITS = 61  # a prime, so that any stride visits every bit
@@ -15,9 +16,12 @@ _MOST_MISMATCH_BITS = 2 * _WORD_BITS
 _POINTS_FOR_A_PIVOT = 24
 # Bounds the time to file the points, and keeps pivots fewer than PIVOT_ID_BASE of _formulas.sql.
 _MOST_PIVOT_PAIRS = 200_000_000
+_MOST_POINTS_MOVED = 200_000  # what --fit-locally copies stays bounded
 
 
-def build_index(run: Run, rounded: Rounded, patterns: Table) -> tuple[Metric, dict[str, Table]]:
+def build_index(
+    run: Run, rounded: Rounded, patterns: Table, locally: bool | None = None
+) -> tuple[Metric, dict[str, Table]]:
     metric, units, compared = _lay_out(rounded)
     words = metric.words
     bits: dict[str, Any] = {"WORD_BITS": _WORD_BITS, "STRIDE": _STRIDE}
@@ -39,9 +43,15 @@ def build_index(run: Run, rounded: Rounded, patterns: Table) -> tuple[Metric, di
         )
     )
     points = run.save(query(step("learned/index/points", **words), pattern_signatures=signed))
-    spacing = max(_POINTS_FOR_A_PIVOT, run.count(points) ** 2 // _MOST_PIVOT_PAIRS)
+    count = run.count(points)
+    spacing = max(_POINTS_FOR_A_PIVOT, count**2 // _MOST_PIVOT_PAIRS)
     pivots = run.save(query(step("learned/index/pivots", spacing=spacing, **words), points=points))
-    points = run.save(query(step("learned/index/assigned_points", **words), pivots=pivots, points=points))
+    sketches = query(step("learned/search/point_sketches", sketches=words["pivot_sketch"]), points=points)
+    tables = {"pivots": pivots, "point_sketches": run.view(sketches)}
+    with workplace(run, tables, locally and count <= _MOST_POINTS_MOVED) as (there, moved):
+        assigning = query(step("learned/index/assignments", **words), **moved)
+        assignments = run.save(assigning) if there is run else run.load(there.stream(assigning))
+    points = run.save(query(step("learned/index/assigned_points"), assignments=assignments, points=points))
     links = run.view(query(step("learned/index/links"), pattern_signatures=signed))
     return metric, {"signatures": signatures, "pivots": pivots, "points": points, "links": links}
 

@@ -1,5 +1,6 @@
 """Learns the weights, by leave-one-out on a sample of the training rows."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlfce._encoding.training_set import TrainingSet
@@ -24,14 +25,17 @@ def draw_sample(run: Run, training: TrainingSet, fitted: Fitted, stats: CodeStat
     return run.save(query(shuffle_step(training, seed), first_rows, training=training.rows, **fitted.tables))
 
 
-def learn(run: Run, ascent: Ascent, sample: Table, stats: CodeStatistics) -> None:
-    """Alternates between finding each query's neighbours and reweighting them."""
+def learn(run: Run, ascent: Ascent, given: Mapping[str, Table], attributes: Sequence[int]) -> None:
+    """Alternates between finding each query's neighbours and reweighting them.
+
+    `given` holds the sample, the coordinates and the odds.
+    """
     axes: dict[tuple[int, bool], list[Scale]] = {}
     for scale in ascent.scales:
         if not scale.is_mismatch:
             axes.setdefault((scale.attribute_id, scale.kind in (PLACE, PERCENTILE)), []).append(scale)
-    shape = {"scales": ascent.scales, "axes": list(axes.values()), **codes_of(list(stats.information))}
-    tables = {"sample": sample, "coordinates": stats.coordinates, "odds": stats.odds}
+    shape = {"scales": ascent.scales, "axes": list(axes.values()), **codes_of(attributes)}
+    tables = dict(given)
 
     def fit(name: str, **more: Any) -> Step:
         return step(f"learned/fit/{name}", weights=ascent.weights(_FINE), **shape, **more)

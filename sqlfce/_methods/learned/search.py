@@ -4,8 +4,9 @@ from typing import Any
 
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.learned.metric import SKETCHES, VOTERS, Metric, codes_of, reach
-from sqlfce._sql import Step, step
+from sqlfce._sql import Name, Step, step
 
+_WEIGHT_UNITS = 2**16
 _PROBES = 6  # pivots whose points give a query its bound
 # A short sketch is quick to compare, but rules little out once the bound nears a fifth of its bits.
 _BOUNDS_FOR_A_SKETCH = {2: (0, 22), 3: (23, 36), 5: (37, 60), 8: (61, None)}
@@ -15,7 +16,7 @@ def voting_steps(fitted: Fitted, literal: bool) -> list[Step]:
     metric = Metric(**fitted.parameters)
     codes = codes_of([a.id for a in fitted.attributes])
     limits: dict[str, Any] = {"voters": VOTERS, "reach": reach(metric.decay)}
-    words = metric.words
+    words, mean = metric.words, fitted.total_weight / fitted.row_count
     tiers = [(SKETCHES[size], *bounds) for size, bounds in _BOUNDS_FOR_A_SKETCH.items()]
     if literal:
         search = [step("learned/score/distances", keep=True)]
@@ -36,5 +37,11 @@ def voting_steps(fitted: Fitted, literal: bool) -> list[Step]:
         step("learned/score/cutoffs", **limits),
         step("learned/score/voters", keep=True),
         step("learned/score/class_leans"),
-        step("learned/score/votes", decay=metric.decay),
+        step("learned/score/voter_weights", voter=voter_column(literal), units=_WEIGHT_UNITS, mean=mean),
+        step("learned/score/votes", decay=metric.decay, weighted=fitted.is_weighted),
     ]
+
+
+def voter_column(literal: bool) -> Name:
+    """By definition each pattern votes; the search takes those at distance 0 as one point."""
+    return Name("pattern_id" if literal else "point_id")

@@ -11,6 +11,7 @@ from sqlfce._errors import UsageError
 from sqlfce._methods.drawings import Drawings
 from sqlfce._methods.fitted import Fitted, tabulate
 from sqlfce._methods.method import Explanation, Method, Scoring
+from sqlfce._methods.tree import walkthrough
 from sqlfce._methods.tree.cells import SOFTNESS, Cells, numeric_cells, quantile_cuts
 from sqlfce._methods.tree.criteria import CRITERIA, Criterion
 from sqlfce._methods.tree.drawing import drawings_of
@@ -18,6 +19,7 @@ from sqlfce._methods.tree.growing import grow
 from sqlfce._methods.tree.splits import MOST_TERMS
 from sqlfce._methods.tree.tables import with_tree
 from sqlfce._methods.walkthrough import OneRow
+from sqlfce._methods.without_rows import without_rows
 from sqlfce._options import Recipe, one_of
 from sqlfce._results import Section
 from sqlfce._sql import Query, Ref, Step, query, step
@@ -27,7 +29,8 @@ _RULES_THAT_FIRE = 16  # for one query; a generous guess
 
 class Tree(Method):
     summary = "a fuzzy-rough classification tree"
-    options = frozenset({"criterion", "terms", "cuts"})
+    options = frozenset({"criterion", "terms", "cuts", "no_evidence"})
+    takes_weights = True
 
     def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
         name = one_of(
@@ -38,8 +41,9 @@ class Tree(Method):
             replace(a, edges=tuple(c.edges)) for a, c in zip(training.attributes, cells, strict=True)
         ]
         fitted = tabulate(run, "frct", training, attributes).adding(settings={"criterion": name})
-        root = grow(run, fitted.tables["patterns"], cells, CRITERIA[name])
-        return with_tree(run, fitted, root, cells)
+        root = grow(run, fitted, cells, CRITERIA[name])
+        fitted = with_tree(run, fitted, root, cells)
+        return without_rows(run, fitted) if recipe.no_evidence else fitted
 
     def parameters_from(self, settings: Mapping[str, str]) -> Mapping[str, Any]:
         tested = [int(item) for item in settings["tested_attribute_ids"].split(",") if item]
@@ -61,9 +65,7 @@ class Tree(Method):
         ]
 
     def walkthrough(self, fitted: Fitted, row: OneRow) -> list[Section]:
-        columns = [name for name in row.contributions[0] if name != "row_number"]
-        strongest = sorted(row.contributions, key=lambda c: -c["contribution"])
-        return [Section("The rules that fired", columns, [[c[name] for name in columns] for c in strongest])]
+        return walkthrough.sections(fitted, row)
 
     def bytes_a_query(self, fitted: Fitted) -> int:
         return super().bytes_a_query(fitted) + 40 * _RULES_THAT_FIRE * len(fitted.target.classes)

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlfce._encoding.terms import STEPS
 from sqlfce._engines import Run, constants
+from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.tree.cells import Cells
 from sqlfce._methods.tree.criteria import Criterion
 from sqlfce._methods.tree.nodes import MOST_LEVELS, ROOT, WHOLE_ROW, Node, cost_of_a_leaf, prune
@@ -16,21 +17,23 @@ _LEAST_WEIGHT = WHOLE_ROW // 20
 _TIE = 1e-12
 
 
-def grow(run: Run, patterns: Table, attributes: Sequence[Cells], criterion: Criterion) -> Node:
+def grow(run: Run, fitted: Fitted, attributes: Sequence[Cells], criterion: Criterion) -> Node:
     """The pruned tree of the training patterns."""
     with run.scratch():
-        return _Builder(run, patterns, attributes, criterion).build()
+        return _Builder(run, fitted, attributes, criterion).build()
 
 
 class _Builder:
-    def __init__(self, run: Run, patterns: Table, attributes: Sequence[Cells], criterion: Criterion) -> None:
+    def __init__(self, run: Run, fitted: Fitted, attributes: Sequence[Cells], criterion: Criterion) -> None:
         self.run = run
         self.criterion = criterion
         self.attributes = {cells.attribute: cells for cells in attributes}
         columns = [Name(f"c{attribute}") for attribute in self.attributes]
         long_form = step("tree/grow/codes", attributes=list(self.attributes), columns=columns)
-        self.codes = run.save(query(long_form, patterns=patterns))
-        self.members = run.save(query(step("tree/grow/root", whole_row=WHOLE_ROW), patterns=patterns))
+        self.codes = run.save(query(long_form, **fitted.tables))
+        scale = fitted.row_count / fitted.total_weight
+        root = step("tree/grow/root", whole_row=WHOLE_ROW, copies=fitted.copies, scale=scale)
+        self.members = run.save(query(root, **fitted.tables))
         self.lookups = _lookups(run, attributes)
 
     def build(self) -> Node:
@@ -60,10 +63,12 @@ class _Builder:
 
     def _weighed(self) -> dict[int, Node]:
         level: dict[int, Node] = {}
-        totals = self.run.rows(query(step("tree/grow/class_masses"), members=self.members))
+        totals = self.run.rows(
+            query(step("tree/grow/class_masses", whole_row=WHOLE_ROW), members=self.members)
+        )
         for node_id, class_id, mass, strongest_rows in sorted(totals):
             node = level.setdefault(node_id, Node(node_id))
-            node.masses[class_id], node.strongest_rows[class_id] = int(mass), strongest_rows
+            node.masses[class_id], node.strongest_rows[class_id] = int(mass), int(strongest_rows)
         return level
 
     def _choose(self, nodes: Mapping[int, Node]) -> dict[int, Split]:
