@@ -1,4 +1,4 @@
--- observed, counts, attributes -> how far each attribute has moved from training.
+-- observed, counts, attributes -> drift: how far each attribute has moved from training.
 -- The distance is the total variation: the share of rows that would have to change bin or category
 -- for the two distributions to match. by_chance is its mean for two samples of one population, by the
 -- normal approximation.

@@ -1,10 +1,6 @@
--- row_contributions, rivals -> two_classes: what each attribute or rule gave a row's winner, and its
--- runner-up.
-{% set part %}{% if by_attribute %}c.attribute_id{% else %}c.rule{% endif %}{% endset %}
-SELECT
-    c.row_number, {{ part }} AS part,
-    {{ stable_sum("CASE WHEN c.class_id = rivals.winner THEN c.contribution ELSE 0 END") }} AS for_winner,
-    {{ stable_sum("CASE WHEN c.class_id = rivals.runner_up THEN c.contribution ELSE 0 END") }} AS for_runner_up
+-- row_contributions, rivals -> two_classes: what each attribute or rule gave a row's winner, and its runner-up.
+SELECT c.row_number, c.class_id, c.contribution,
+    {% if baseline %}c.{{ name(baseline) }}{% else %}{{ 0.0 }}{% endif %} AS baseline{% for column in part %}, c.{{ name(column) }}{% endfor %}
+
 FROM {{ ref("row_contributions") }} AS c
-JOIN {{ ref("rivals") }} ON rivals.row_number = c.row_number
-GROUP BY c.row_number, {{ part }}
+JOIN {{ ref("rivals") }} ON rivals.row_number = c.row_number AND rivals.class_id = c.class_id

@@ -1,11 +1,12 @@
 """`explain --row N` on a terminal: one answer, from the row's values to its memberships."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlfce._api.model import Model
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._methods import method_named
+from sqlfce._methods.calibration import calibration_section
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.walkthrough import OneRow
 from sqlfce._options import reading_options, whole_number
@@ -21,6 +22,8 @@ def sections(model: Model, options: Mapping[str, Any]) -> list[Section]:
         fitted, given = model._input(run, options["data"], reading_options(options))
         found = explain_row(run, fitted, given, row, most)
         own = method_named(fitted.method).walkthrough(fitted, found)
+    if curves := fitted.parameters.get("calibration"):
+        own.append(_calibration(fitted, found, curves))
     return [_values(row, fitted, found), *own, _verdict(fitted, found)]
 
 
@@ -40,6 +43,18 @@ def _values(row: int, fitted: Fitted, found: OneRow) -> Section:
         for a, value, code in zip(fitted.attributes, found.values, found.codes, strict=True)
     ]
     return Section(f"Row {row:,}", ("attribute", "value", "bin"), rows)
+
+
+def _calibration(fitted: Fitted, found: OneRow, curves: Sequence[Any]) -> Section:
+    """The contributions add up to the memberships as they are before it."""
+    classes = fitted.target.classes
+
+    def is_of(part: Mapping[str, Any], text: str) -> bool:
+        label = part["class"]
+        return label == fitted.target.label(text) or str(label).removesuffix(" 00:00:00") == text
+
+    b = [sum(part["contribution"] for part in found.contributions if is_of(part, c.text)) for c in classes]
+    return calibration_section([c.text for c in classes], curves, b)
 
 
 def _verdict(fitted: Fitted, found: OneRow) -> Section:

@@ -28,3 +28,9 @@ class FuzzyTerms:
 class Drawings:
     tree: TreeNode | None = None
     terms: Sequence[FuzzyTerms] = ()  # those that the model relies on most come first
+    # How to read its contributions: the columns of their baseline, or of a rule's id, text and degree of
+    # match; and what they add up to.
+    baseline: str | None = None
+    rule: tuple[str, str, str] | None = None
+    total: str = "Membership"
+    total_meaning: str = ""

@@ -43,10 +43,15 @@ def contributions_section(
     title: str = "What each attribute gave each class",
     cell: Callable[[Mapping[str, Any]], object] = itemgetter("contribution"),
 ) -> Section:
-    """An attribute a line, and a column for each class that got anything."""
+    """An attribute or word a line, and a column for each class that got anything."""
     classes = list(dict.fromkeys(c["class"] for c in row.contributions if c["contribution"]))
-    cells: dict[str, dict[object, object]] = defaultdict(dict)
+    cells: dict[str, dict[str, dict[object, object]]] = defaultdict(lambda: defaultdict(dict))
     for c in row.contributions:
-        cells[c["attribute"]][c["class"]] = cell(c)
-    rows = [(a.name, a.weight, *(cells[a.name].get(label) for label in classes)) for a in fitted.attributes]
+        line = f"{c['attribute']}: {c['word']}" if c.get("word") else c["attribute"]
+        cells[c["attribute"]][line][c["class"]] = cell(c)
+    rows = [
+        (line, a.weight, *map(given.get, classes))
+        for a in fitted.attributes
+        for line, given in (cells[a.name] or {a.name: {}}).items()
+    ]
     return Section(title, ("attribute", "weight", *map(shown, classes)), rows)

@@ -11,6 +11,8 @@ from sqlfce._output import PathLike, checked_path, refuse_overwriting, whole_fil
 from sqlfce._reading import ReadOptions
 from sqlfce._report.answers import answers_on
 from sqlfce._report.attributes import attributes_of
+from sqlfce._report.curves import class_of_interest
+from sqlfce._report.effects import effects_of
 from sqlfce._scoring.batches import open_input
 
 
@@ -22,24 +24,28 @@ def write_report(
     reading: ReadOptions,
     out: PathLike,
     replace: bool,
+    positive: object = None,
 ) -> None:
     # The extension also keeps --replace from turning a database or a data file into a page.
     if locate(out).suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"--out {os.fspath(out)!r} must end in .html")
     path = checked_path(out, replace)
     require("matplotlib", "report")
-    answers = None
-    if data is not None:
-        given = open_input(run, fitted, data, reading, labelled=None)
-        refuse_overwriting(path, given.source.files)
-        answers = answers_on(run, fitted, given)
+    interest, answers = class_of_interest(fitted, positive), None
+    given = None if data is None else open_input(run, fitted, data, reading, labelled=None)
+    refuse_overwriting(path, given.source.files if given else ())
     run.progress("Describing the model", 0, 0)
     drawings, attributes = method_named(fitted.method).drawings(run, fitted), attributes_of(run, fitted)
+    ranked = attributes.ranked
+    if given:
+        answers = answers_on(run, fitted, given, drawings, ranked, interest)
+        ranked = [loss.attribute for loss in answers.reliance.losses] if answers.reliance else ranked
+    effects = effects_of(run, fitted, answers.queries if answers else None, ranked, interest)
     run.end_dry_run()
 
     from sqlfce._report.page import render
 
     run.progress("Drawing", 0, 0)
-    page = render(model, fitted, attributes, drawings, answers)
+    page = render(model, fitted, drawings, answers, attributes=attributes, effects=effects, interest=interest)
     with whole_file(path) as partial:
         partial.write_text(page, encoding="utf-8")

@@ -4,17 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.target import Class
 from sqlfce._engines import Run
 from sqlfce._errors import Error
 from sqlfce._evaluation.results import Evaluation
 from sqlfce._evaluation.verbs import drift, evaluation_of, labelled_answers
+from sqlfce._methods.drawings import Drawings
 from sqlfce._methods.fitted import Fitted
 from sqlfce._reading import Source
 from sqlfce._report.bands import Band, bands_of
+from sqlfce._report.curves import Curves, curves_of
+from sqlfce._report.reliance import Reliance, reliance_of
 from sqlfce._report.uncertain import UncertainRow, least_certain
 from sqlfce._scoring.batches import Input
+from sqlfce._scoring.pipelines import query_steps
 from sqlfce._scoring.verbs import batches_for
-from sqlfce._sql import query, step
+from sqlfce._sql import Query, Ref, Table, query, step
 
 
 @dataclass(frozen=True)
@@ -29,19 +35,27 @@ class Answers:
     evaluation: Evaluation | None  # if any row has a class
     by_jdcn: Sequence[Band]  # empty if the method has no JDCN
     by_margin: Sequence[Band]
-    drift: Sequence[Mapping[str, Any]]  # the rows of the verb
+    drift: Sequence[Mapping[str, Any]]  # the rows of the verb, and whether each has `drifted`
     uncertain_rows: Sequence[UncertainRow]
+    curves: Curves | None
+    reliance: Reliance | None
+    queries: Table  # its distinct rows
 
 
-def answers_on(run: Run, fitted: Fitted, given: Input) -> Answers:
+def answers_on(
+    run: Run, fitted: Fitted, given: Input, drawings: Drawings, ranked: Sequence[Attribute], positive: Class
+) -> Answers:
     batches = batches_for(run, fitted, given)
     if not batches.row_count:
         raise Error(f"{given.source.label} has no rows; leave DATA out for a page about the model alone")
     scored = batches.scored()
     run.progress("Measuring", 0, 0)
-    evaluation, measured = None, scored
-    if given.class_cell and run.count(labelled := labelled_answers(run, fitted, given, scored)):
+    evaluation, measured, curves, reliance = None, scored, None, None
+    if given.class_cell and (rows := run.count(labelled := labelled_answers(run, fitted, given, scored))):
         evaluation, measured = evaluation_of(run, fitted, given, labelled), labelled
+        curves = curves_of(run, fitted, labelled, rows, positive)
+        reliance = reliance_of(run, fitted, given, labelled, rows, ranked)
+    queries = batches.answer(query_steps(fitted)[:1])
     by_jdcn, by_margin = bands_of(run, fitted, measured, labelled=evaluation is not None)
     predicted = run.rows(query(step("report/predicted"), scored=scored))
     _, _, tied, missing, unseen, outside = map(sum, zip(*predicted, strict=True))
@@ -56,9 +70,19 @@ def answers_on(run: Run, fitted: Fitted, given: Input) -> Answers:
         evaluation=evaluation,
         by_jdcn=by_jdcn,
         by_margin=by_margin,
-        drift=run.stream(drift(run, fitted, given)).read_all().to_pylist(),
-        uncertain_rows=least_certain(run, fitted, given, batches, scored),
+        drift=run.stream(_marked_drift(run, fitted, given, batches.row_count)).read_all().to_pylist(),
+        uncertain_rows=least_certain(run, fitted, given, drawings, queries, scored),
+        curves=curves,
+        reliance=reliance,
+        queries=queries,
     )
+
+
+def _marked_drift(run: Run, fitted: Fitted, given: Input, rows: int) -> Query:
+    verb = drift(run, fitted, given)
+    figures = Ref(verb.steps[-1].name)
+    marking = step("report/drift_marks", drift=figures, scored_rows=rows, training_rows=fitted.row_count)
+    return query(*verb.steps, marking, **verb.inputs)
 
 
 def _name_of(source: Source) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
+from sqlfce._encoding.attributes import Attribute
 from sqlfce._engines import Run
 from sqlfce._methods import importances, method_named
 from sqlfce._methods.fitted import Fitted
@@ -22,23 +23,26 @@ class AttributeRow:
     name: str
     importance: float
     information: float
-    gamma: float
-    significance: float
+    gamma: float = 0.0
+    significance: float = 0.0
 
 
 @dataclass(frozen=True)
 class Attributes:
     groups: ClassVar[int] = 5
 
-    attributes: Sequence[AttributeRow]  # the most important, in order
-    gamma: float  # of all attributes together
+    ranked: Sequence[Attribute]  # all, the most important first
+    attributes: Sequence[AttributeRow]  # the first of those
+    gamma: float | None  # of all attributes together; None if the model stores no rows
     tolerant_gamma: float
     is_grouped: bool  # whether some attribute's bins were merged into `groups`
 
 
 def attributes_of(run: Run, fitted: Fitted) -> Attributes:
-    ranked = importances(run, fitted)[:_MOST_ATTRIBUTES]
-    ids = {a.name: a.id for a in fitted.attributes}
+    every, named = importances(run, fitted), {a.name: a for a in fitted.attributes}
+    ranked, in_order = every[:_MOST_ATTRIBUTES], [named[name] for name, *_ in every]
+    if not fitted.parameters.get("evidence", True):
+        return Attributes(in_order, [AttributeRow(*importance) for importance in ranked], None, 0.0, False)
     starts = _group_starts(run, fitted)
     keying = query(
         step("report/coarse_codes", named="codes", attributes=fitted.attributes, starts=starts),
@@ -47,9 +51,10 @@ def attributes_of(run: Run, fitted: Fitted) -> Attributes:
     )
     measure = Crisp(run, fitted.attributes, Fraction(1), run.save(keying))
     gamma = measure.gamma(measure.everything)
-    alone = measure.gammas([frozenset({ids[name]}) for name, _, _ in ranked])
-    without = measure.gammas([measure.everything - {ids[name]} for name, _, _ in ranked])
+    alone = measure.gammas([frozenset({named[name].id}) for name, _, _ in ranked])
+    without = measure.gammas([measure.everything - {named[name].id} for name, _, _ in ranked])
     return Attributes(
+        in_order,
         [
             AttributeRow(*importance, float(own), float(gamma - rest))
             for importance, own, rest in zip(ranked, alone, without, strict=True)

@@ -10,7 +10,7 @@ from sqlfce._methods.fitted import Fitted
 from sqlfce._sql import Table, query, step
 
 _MOST_BANDS = 16
-_Z = 1.959964  # for 95%
+Z = 1.959964  # for 95%
 _UNCERTAIN_SHARE = 0.2
 
 
@@ -30,8 +30,8 @@ class Band:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's, which stays honest with few rows and at 100%."""
-        centre = (self.right + _Z**2 / 2) / (self.rows + _Z**2)
-        reach = _Z * math.sqrt(self.right * (1 - self.accuracy) + _Z**2 / 4) / (self.rows + _Z**2)
+        centre = (self.right + Z**2 / 2) / (self.rows + Z**2)
+        reach = Z * math.sqrt(self.right * (1 - self.accuracy) + Z**2 / 4) / (self.rows + Z**2)
         return max(0.0, centre - reach), min(1.0, centre + reach)
 
 

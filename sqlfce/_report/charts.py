@@ -14,11 +14,12 @@ import matplotlib.style
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
+from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator, PercentFormatter
 
 from sqlfce._methods.drawings import FuzzyTerms
 from sqlfce._methods.fitted import Trial
 from sqlfce._report.bands import Band
+from sqlfce._report.curves import Curves
 
 # Stand-ins for the style sheet's colours, which differ between light and dark.
 _INK, _MUTED, _LINE, _ACCENT, _BAR, _CARD = (f"#01020{n}" for n in range(6))
@@ -44,6 +45,8 @@ _STYLE = {
     "savefig.transparent": True,
 }
 _WIDTH = 4.6  # inches; its text is still legible when it shrinks to fit a phone
+_CURVE_SIZE, _CURVE_BOX = (2.7, 3.6), (0.2, 0.18, 0.73, 0.78)
+_DASHES = (0, (4, 3))
 _STYLE_LOCK = threading.Lock()  # matplotlib's settings are global
 
 
@@ -117,12 +120,70 @@ def accuracy_by_band(bands: Sequence[Band], overall: float | None, is_margin: bo
                 (0.16, 0.41, 0.79, 0.56), xlim=counts.get_xlim(), xticks=[], ylabel="accuracy"
             )
             lows, highs = zip(*(b.interval for b in bands), strict=True)
-            axes.axhline(overall, color=_MUTED, linewidth=0.9, linestyle=(0, (4, 3)))
+            axes.axhline(overall, color=_MUTED, linewidth=0.9, linestyle=_DASHES)
             axes.vlines(middles, lows, highs, color=_ACCENT, alpha=0.25, linewidth=5)
             axes.plot(middles, [b.accuracy for b in bands], "o-", color=_ACCENT, markersize=5, clip_on=False)
             axes.spines.bottom.set_visible(False)
             axes.yaxis.set_label_coords(-0.15, 0.5)
             _percent_axis(axes, min(lows), max(highs))
+        return _svg(figure)
+
+
+def _shares_figure(figure: Figure, across: str, up: str, widest: float = 1, highest: float = 1) -> Axes:
+    axes = figure.add_axes(_CURVE_BOX, xlabel=across, ylabel=up, xlim=(0, widest), ylim=(0, highest * 1.03))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
+    return axes
+
+
+def _mark(axes: Axes, x: float, y: float) -> None:
+    axes.plot(x, y, "o", color=_INK, markersize=6, clip_on=False)
+
+
+def gains(curves: Curves) -> Markup:
+    _, rows, hits, _ = curves.whole
+    with _figure(*_CURVE_SIZE) as figure:
+        axes = _shares_figure(figure, "rows taken, best first", "of the class found")
+        axes.plot([0, 1], [0, 1], color=_MUTED, linewidth=0.9, linestyle=_DASHES)
+        taken, found = zip((0, 0), *((p.selected / rows, p.hits / hits) for p in curves.points), strict=True)
+        axes.plot(taken, found, color=_ACCENT)
+        if curves.stored:
+            _mark(axes, curves.at_threshold.selected / rows, curves.at_threshold.hits / hits)
+        return _svg(figure)
+
+
+def precision_recall(curves: Curves) -> Markup:
+    _, rows, hits, _ = curves.whole
+    recalls, precisions = zip(*((p.hits / hits, p.hits / p.selected) for p in curves.points), strict=True)
+    with _figure(*_CURVE_SIZE) as figure:
+        axes = _shares_figure(figure, "recall", "precision")
+        axes.axhline(hits / rows, color=_MUTED, linewidth=0.9, linestyle=_DASHES)
+        axes.plot([0, *recalls], [precisions[0], *precisions], color=_ACCENT, drawstyle="steps-pre")
+        if curves.stored and (point := curves.at_threshold).selected:
+            _mark(axes, point.hits / hits, point.hits / point.selected)
+        return _svg(figure)
+
+
+def calibration(curves: Curves) -> Markup:
+    scores, shares, _ = zip(*curves.calibration, strict=True)
+    extent = min(1.0, 1.15 * max(*scores, *shares))
+    with _figure(*_CURVE_SIZE) as figure:
+        axes = _shares_figure(figure, "mean membership", "rows that have the class", extent, extent)
+        axes.plot([0, extent], [0, extent], color=_MUTED, linewidth=0.9, linestyle=_DASHES)
+        axes.plot(scores, shares, "o-", color=_ACCENT, markersize=5, clip_on=False)
+        return _svg(figure)
+
+
+def profit(curves: Curves) -> Markup:
+    thresholds, profits = [p.threshold for p in curves.points], list(map(curves.profit, curves.points))
+    with _figure(*_CURVE_SIZE) as figure:
+        axes = figure.add_axes(_CURVE_BOX, xlabel="threshold", ylabel="profit", xlim=(0, 1))
+        axes.axhline(0, color=_MUTED, linewidth=0.9, linestyle=_DASHES)
+        axes.plot(thresholds, profits, color=_ACCENT, drawstyle="steps-post")
+        axes.yaxis.set_major_locator(MaxNLocator(5))
+        axes.yaxis.set_major_formatter(EngFormatter(sep=""))
+        _mark(axes, curves.stored["threshold"], curves.profit(curves.at_threshold))
         return _svg(figure)
 
 

@@ -15,8 +15,8 @@ class Confusion:
 
     places: Sequence[int]  # of the classes that have a row and a column of their own
     pooled: int  # how many others share the last row and column
-    counts: Sequence[Sequence[int]]
-    mistakes: Sequence[tuple[int, int, int]]  # the commonest: true class, prediction, rows
+    counts: Sequence[Sequence[float]]
+    mistakes: Sequence[tuple[int, int, float]]  # the commonest: true class, prediction, rows
 
 
 def confusion_of(evaluation: Evaluation) -> Confusion:

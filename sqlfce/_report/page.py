@@ -15,8 +15,8 @@ from sqlfce._methods.drawings import Drawings, TreeNode
 from sqlfce._methods.fitted import Fitted, Trial
 from sqlfce._report import bands, charts
 from sqlfce._report.answers import Answers
-from sqlfce._report.attributes import Attributes
 from sqlfce._report.confusion import confusion_of
+from sqlfce._report.verdict import against_guessing
 from sqlfce._results import printable
 
 _LONGEST_NAME = 80
@@ -24,9 +24,7 @@ _COLOURS = 8
 _MOST_NODES, _MOST_OPEN = 150, 24
 
 
-def render(
-    model: str, fitted: Fitted, attributes: Attributes, drawings: Drawings, answers: Answers | None
-) -> str:
+def render(model: str, fitted: Fitted, drawings: Drawings, answers: Answers | None, **parts: object) -> str:
     trials: dict[str, list[Trial]] = defaultdict(list)
     for trial in fitted.trials:
         trials[trial.setting].append(trial)
@@ -42,13 +40,17 @@ def render(
             classes=fitted.target.classes,
             colours={class_id: n for n, class_id in enumerate(sorted(c.id for c in commonest))},
             trials=dict(trials),
-            attributes=attributes,
             method=method_named(fitted.method),
+            drawings=drawings,
             tree=drawings.tree,
+            top=_top_of(drawings.tree) if drawings.tree else {},
             term_sets=drawings.terms,
             answers=answers,
             evaluation=evaluation,
             confusion=confusion_of(evaluation) if evaluation else None,
+            curves=answers.curves if answers else None,
+            against_guessing=against_guessing(fitted, evaluation) if evaluation else None,
+            **parts,
         )
     )
 
@@ -63,8 +65,8 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(text=_text, short=_short, percent=_percent, count=_count)
-    environment.filters.update(rounded=_rounded, width=_width)
-    environment.globals.update(charts=charts, halves=bands.halves, largest=_largest, top_of=_top_of)
+    environment.filters.update(rounded=_rounded, figure=_figure, width=_width)
+    environment.globals.update(charts=charts, halves=bands.halves, largest=_largest)
     return environment
 
 
@@ -86,6 +88,11 @@ def _percent(share: float | None) -> str:
     if share in (0, 1):
         return f"{share:.0%}"
     return "<0.1%" if share < 0.0005 else ">99.9%" if share >= 0.9995 else f"{share:.1%}"
+
+
+def _figure(amount: float, sign: str = "") -> str:
+    """To three decimals, with a true minus, and with no sign on what rounds to 0."""
+    return f"{amount:{sign}.3f}".replace("-", "−") if round(amount, 3) else "0.000"
 
 
 def _count(number: int, noun: str = "", plural: str = "") -> str:

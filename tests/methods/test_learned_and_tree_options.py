@@ -62,9 +62,9 @@ def test_a_tree_without_evidence_stores_no_row_and_answers_alike():
 
 def test_fitting_locally_gives_the_same_model_and_is_suggested(postgres, db, monkeypatch):  # noqa: F811
     expected = memberships(db.train(table(TRAINING), "class", method="learned"))
-    monkeypatch.setattr("sqlfce._methods.learned.workplace._ROWS_THAT_TAKE_MINUTES", len(TRAINING))
+    monkeypatch.setattr("sqlfce._methods.learned.locally._ROWS_THAT_TAKE_MINUTES", len(TRAINING))
     with sqlfce.connect(postgres.url()) as server:
-        options = {"method": "learned", "model": "fitted_locally"}
+        options = {"method": "learned", "model": "fitted_locally", "replace": True}
         assert "gradient_terms" not in server.train(
             table(TRAINING), "class", fit_locally=True, sql=True, **options
         )

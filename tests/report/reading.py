@@ -54,7 +54,7 @@ def sections(page):
 
 def number(shown):
     """A count or a share as the page writes it; a share is right to 0.001."""
-    digits = shown.strip("<>").replace(",", "").removesuffix(" bits")
+    digits = shown.strip("<>").replace("−", "-").replace(",", "").removesuffix(" bits")
     return float(digits[:-1]) / 100 if digits.endswith("%") else float(digits)
 
 

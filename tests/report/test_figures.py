@@ -113,7 +113,7 @@ def test_rows_that_encode_alike_are_listed_once(model, page_of):
 def test_drift_importance_and_dependency_are_those_of_the_verbs(page, model, db):
     drift = model.drift(table(ROWS)).to_pydict()
     names, distances, _, missing, in_training, unseen, outside = columns(by_id(page, "distances"))
-    assert names == drift["attribute"]
+    assert [name.removesuffix(" drifted") for name in names] == drift["attribute"]
     for shown, key in zip(
         (distances, missing, in_training, unseen, outside),
         ("distance", "missing", "missing_in_training", "unseen", "out_of_range"),
@@ -147,7 +147,7 @@ def test_chance_explains_the_drift_of_a_second_sample_and_not_a_shift(db, page_o
 
     page = page_of(db.train(sample(900, 0), "class", bins=10, method="smd"), sample(300, 0.4))
     names, distances, by_chance, *_ = columns(by_id(page, "distances"))
-    assert names[0] == "moved"
+    assert [name for name in names if name.endswith("drifted")] == [names[0]] == ["moved drifted"]
     assert distances[0] > 3 * by_chance[0]
     assert sum(distances[1:]) == approx(sum(by_chance[1:]), rel=0.2)
 
@@ -215,8 +215,13 @@ def test_the_tree_has_every_rule_and_its_terms(db, page_of):
         "very high 6000",
     ]
     assert by_id(page, "by-jdcn") is None
-    fired = {row[0] for reasons in by_class(page, "reasons") for row in cells(reasons)}
-    assert fired and fired <= set(model.rules()["rule"].to_pylist())
+    for row in by_class(page, "uncertain")[:3]:
+        fired = model.explain(PENGUINS, row=int(row.get("id").removeprefix("row-"))).to_pylist()
+        matches = {f"Rule {c['rule_id']}: {c['rule']}": c["strength"] for c in fired}
+        (listed,) = by_class(row, "reasons")
+        assert all(float(match) == approx(matches[rule], abs=SHOWN) for rule, match, *_ in cells(listed))
+        links = [link.get("href") for link in listed.iter("a")]
+        assert links and all(by_id(page, link[1:]) in leaves for link in links)
 
 
 def test_a_large_tree_is_drawn_from_the_top(db, page_of):

@@ -46,12 +46,12 @@ def penguins(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("width", [320, 768, 1280])
+@pytest.mark.parametrize("width", [320, 360, 768, 1280])
 def test_it_fits_the_screen_and_its_charts_can_be_read(browser, penguins, width):
     browser.open(penguins, width)
     assert_inert(browser, penguins)
     assert_fits(browser)
-    assert len(browser.each("svg", "1")) == 3
+    assert len(browser.each("svg", "1")) == 6
     assert (
         min(
             browser.each("svg text", "Math.min(...(r => [r.height, 9 * r.width])(e.getBoundingClientRect()))")
@@ -61,6 +61,14 @@ def test_it_fits_the_screen_and_its_charts_can_be_read(browser, penguins, width)
     clipped = """((t, s) => t.left < s.left - 1 || t.right > s.right + 1 || t.top < s.top - 1
         || t.bottom > s.bottom + 1)(e.getBoundingClientRect(), e.ownerSVGElement.getBoundingClientRect())"""
     assert not any(browser.each("svg text", clipped))
+
+
+@pytest.mark.parametrize("method", ["jddmd", "frct"])
+def test_on_a_phone_no_table_or_menu_is_cut_off(browser, db, written, method):
+    browser.open(written(db.train(PENGUINS, "species", method=method, bins=4), PENGUINS), 360)
+    assert_fits(browser)
+    assert set(browser.each(".scroll, nav div", "e.scrollWidth > e.clientWidth && e.innerText")) == {False}
+    assert len(set(browser.each("nav a", "e.offsetTop"))) > 1
 
 
 def test_a_click_opens_a_row_to_its_evidence(browser, penguins):

@@ -25,7 +25,7 @@ def test_the_command_reads_standard_input_from_a_read_only_database(cli, tmp_pat
     done = run_process("report", "-", "--out", "page.html", input=PENGUINS.read_text(), cwd=tmp_path)
     assert (done.returncode, done.stdout) == (0, "")
     page = parse((tmp_path / "page.html").read_text(encoding="utf-8"))
-    assert sections(page) == ["results", "bands", "uncertain", "drift", "attributes", "model"]
+    assert sections(page) == ["results", "ranking", "bands", "uncertain", "drift", "attributes", "model"]
     assert "344 rows of standard input" in text(page.find("body/header"))
     assert (tmp_path / "sqlfce.duckdb").read_bytes() == before
 
@@ -66,8 +66,8 @@ def test_sql_writes_nothing(model, tmp_path, data):
     statements = model.report(data, out=tmp_path / "page.html", sql=True)
     assert "SELECT" in statements
     assert not list(tmp_path.iterdir())
-    # The second search is for the few rows that the page explains.
-    assert statements.count("vectors -> decisions") == (1 if data else 0)
+    # The second time is for the reasons of the few rows that the page explains.
+    assert statements.count("vectors -> decisions") == (2 if data else 0)
 
 
 def test_the_page_is_the_same_each_time_whatever_the_plot_settings(model, written):

@@ -7,19 +7,20 @@ from typing import Any
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._engines import Run
 from sqlfce._methods.fitted import Fitted, tabulate
-from sqlfce._methods.learned import walkthrough
+from sqlfce._methods.learned import revising, walkthrough
 from sqlfce._methods.learned.ascent import Ascent
 from sqlfce._methods.learned.code_statistics import gather_statistics
 from sqlfce._methods.learned.edges import choose_binnings
 from sqlfce._methods.learned.index import build_index
 from sqlfce._methods.learned.learning import draw_sample, learn
+from sqlfce._methods.learned.locally import suggest_fitting_locally, workplace
 from sqlfce._methods.learned.metric import VOTERS, parameters_from
 from sqlfce._methods.learned.readable import with_readable_tables
 from sqlfce._methods.learned.rounding import round_off
 from sqlfce._methods.learned.scales import starting_weights
 from sqlfce._methods.learned.search import voter_column, voting_steps
-from sqlfce._methods.learned.workplace import suggest_fitting_locally, workplace
 from sqlfce._methods.method import Explanation, Method, Scoring
+from sqlfce._methods.revision import Revision
 from sqlfce._methods.walkthrough import OneRow
 from sqlfce._options import Recipe
 from sqlfce._results import Section
@@ -29,6 +30,7 @@ from sqlfce._sql import Step, query, step
 class Learned(Method):
     options = frozenset({"fit_locally"})
     takes_weights = True
+    takes_revisions = True
     summary = "a vote of the most similar training rows, by learned similarities"
     jdcn_meaning = "how similar the nearest training row is, in the model's own points"
 
@@ -56,6 +58,9 @@ class Learned(Method):
         fitted = with_readable_tables(run, fitted, stats, ascent, rounded)
         tables = {**index, "leans": rounded.leans, "biases": rounded.biases}
         return fitted.adding(tables, metric.settings, parameters=asdict(metric))
+
+    def revised(self, run: Run, fitted: Fitted, revision: Revision) -> Fitted:
+        return revising.revised(run, fitted, revision)
 
     def parameters_from(self, settings: Mapping[str, str]) -> Mapping[str, Any]:
         return parameters_from(settings)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlfce._engines import Run, constants
+from sqlfce._methods.learned.locally import workplace
 from sqlfce._methods.learned.metric import SKETCHES, Metric, codes_of
 from sqlfce._methods.learned.rounding import Rounded
-from sqlfce._methods.learned.workplace import workplace
 from sqlfce._sql import Table, query, step
 
 _WORD_BITS = 61  # a prime, so that any stride visits every bit

@@ -32,7 +32,9 @@ def sections(fitted: Fitted, row: OneRow) -> list[Section]:
 
 def _nearest(fitted: Fitted, nearest: _Rows) -> Section:
     names = {a.id: a.name for a in fitted.attributes}
-    rows = [(names[j], value, weight, distance, weight - distance) for j, value, weight, distance in nearest]
+    rows: list[Any] = [
+        (names[j], value, weight, distance, weight - distance) for j, value, weight, distance in nearest
+    ]
     rows.append(("JDCN", "", *(sum(line[place] for line in rows) for place in (2, 3, 4))))
     title = (
         "The JDCN of the nearest training row: each attribute's weight less the distance of the two values"
@@ -44,7 +46,7 @@ def _leans(fitted: Fitted, row: OneRow, totals: dict[int, int]) -> Section:
     classes = fitted.target.classes
     # The contributions come by attribute, and then by class.
     leans = [part["lean"] for part in row.contributions]
-    rows = [
+    rows: _Rows = [
         (a.name, *(leans[place * len(classes) + class_id - 1] for class_id in totals))
         for place, a in enumerate(fitted.attributes)
     ]

@@ -34,6 +34,5 @@ def drawings_of(run: Run, fitted: Fitted, gains: Mapping[int, float]) -> Drawing
     graded = sorted(
         (a for a in fitted.attributes if len(terms[a.id]) > 1), key=lambda a: -gains.get(a.id, -1)
     )
-    return Drawings(
-        node(*root), [FuzzyTerms(a, [(name, x) for x, name in terms[a.id]], a.id in gains) for a in graded]
-    )
+    drawn = [FuzzyTerms(a, [(name, x) for x, name in terms[a.id]], a.id in gains) for a in graded]
+    return Drawings(node(*root), drawn, rule=("rule_id", "rule", "strength"))

@@ -58,9 +58,6 @@ class _Builder:
         prune(root, leaf_cost)
         return root
 
-    def _constants(self, name: str, columns: Mapping[str, type], rows: Sequence[Sequence[object]]) -> Step:
-        return constants(self.run.dialect, name, columns, rows)
-
     def _weighed(self) -> dict[int, Node]:
         level: dict[int, Node] = {}
         totals = self.run.rows(
@@ -73,17 +70,21 @@ class _Builder:
 
     def _choose(self, nodes: Mapping[int, Node]) -> dict[int, Split]:
         exponents = [(node.id, node.exponent) for node in nodes.values()]
-        open_nodes = self._constants("open_nodes", {"node_id": int, "exponent": float}, exponents)
-        barred = [(node.id, attribute) for node in nodes.values() for attribute in self._barred(node)]
+        open_nodes = constants(self.run.dialect, "open_nodes", {"node_id": int, "exponent": float}, exponents)
+        offered = [
+            (node.id, attribute) for node in nodes.values() for attribute in self._offering_terms(node)
+        ]
         with self.run.scratch():
             histogram = self.run.save(
                 query(open_nodes, step("tree/grow/histogram"), members=self.members, codes=self.codes)
             )
             choice = query(
                 open_nodes,
-                self._constants("barred_terms", {"node_id": int, "attribute": int}, barred),
                 *self._choice_steps(),
                 histogram=histogram,
+                offered_terms=self.run.constants(
+                    "offered_terms", {"node_id": int, "attribute": int}, offered
+                ),
                 **self.lookups,
             )
             best_splits = self.run.rows(choice)
@@ -92,15 +93,17 @@ class _Builder:
             for node_id, attribute, candidate, cut, reach in sorted(best_splits)
         }
 
-    def _barred(self, node: Node) -> list[int]:
-        """The attributes that do not offer their own terms here. The user's terms need no majority."""
-        if self.criterion.terms_need_a_majority and 2 * node.error > node.mass:
-            return sorted(node.spent_terms | {a for a, cells in self.attributes.items() if cells.softness})
-        return sorted(node.spent_terms)
+    def _offering_terms(self, node: Node) -> list[int]:
+        """The attributes that offer their own terms here. The user's terms need no majority."""
+        too_mixed = self.criterion.terms_need_a_majority and 2 * node.error > node.mass
+        offering = (a for a, c in self.attributes.items() if c.centres and not (too_mixed and c.softness))
+        return [attribute for attribute in offering if attribute not in node.spent_terms]
 
     def _choice_steps(self) -> list[Step]:
         """From the histogram to one split for each node."""
-        shared = {
+        shared: dict[str, Any] = {
+            **SQL_CONSTANTS,
+            "TIE": _TIE,
             "has_terms": any(cells.centres for cells in self.attributes.values()),
             "has_ramps": any(cells.softness is not None for cells in self.attributes.values()),
             "any_attribute": min(self.attributes),
@@ -108,7 +111,7 @@ class _Builder:
         }
 
         def steps(folder: str, *names: str, **how: Any) -> list[Step]:
-            return [step(f"tree/{folder}/{n}", TIE=_TIE, **SQL_CONSTANTS, **shared, **how) for n in names]
+            return [step(f"tree/{folder}/{n}", **shared, **how) for n in names]
 
         return [
             *steps("cut", "class_sides", "cell_sides", "sides"),

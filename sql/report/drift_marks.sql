@@ -1,0 +1,29 @@
+-- drift, observed, counts, attributes -> drift_marks: the same, and whether each attribute has drifted.
+-- With few rows and many bins the distance is near 1 by chance, which would hide any change. The shift, which
+-- is Kolmogorov and Smirnov's largest gap between the running shares, does not grow with the bins. A mark needs
+-- either to pass 5%, and what chance gives once in a thousand times. New rows are expected to bring unseen
+-- categories as often as training saw a category only once.
+{% set FALSE_ALARMS, LEAST_MOVE = 0.001, 0.05 %}
+SELECT d.*,
+    greatest(d.distance - d.by_chance, s.shift) - CASE WHEN a.kind = 'categorical' THEN s.seen_once ELSE 0 END > greatest(
+        {{ LEAST_MOVE }}, sqrt(ln({{ 2 / FALSE_ALARMS }}) * {{ (1 / scored_rows + 1 / training_rows) / 2 }})
+    ) AS drifted
+FROM {{ drift }} AS d
+JOIN {{ ref("attributes") }} AS a ON a.name = d.attribute
+JOIN (
+    SELECT attribute_id, max(abs(gap)) AS shift,
+        count(CASE WHEN known_rows = 1 AND code > 0 THEN 1 END) / {{ training_rows | float }} AS seen_once
+    FROM (
+        SELECT attribute_id, code, sum(old_rows) AS known_rows,
+            (sum(sum(new_rows)) OVER (PARTITION BY attribute_id ORDER BY code)) / {{ scored_rows | float }}
+            - (sum(sum(old_rows)) OVER (PARTITION BY attribute_id ORDER BY code)) / {{ training_rows | float }} AS gap
+        FROM (
+            SELECT attribute_id, code, row_count AS new_rows, 0 AS old_rows FROM {{ ref("observed") }}
+            UNION ALL
+            SELECT attribute_id, code, 0, row_count FROM {{ ref("counts") }}
+        ) AS both_sides
+        GROUP BY attribute_id, code
+    ) AS running
+    GROUP BY attribute_id
+) AS s ON s.attribute_id = a.attribute_id
+ORDER BY d.distance DESC, a.attribute_id

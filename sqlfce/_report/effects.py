@@ -1,0 +1,89 @@
+"""How each leading attribute moves the class of interest: the mean effect of its values, as in `reasons`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.target import Class
+from sqlfce._engines import Run
+from sqlfce._methods import method_named
+from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.method import Scoring
+from sqlfce._scoring.pipelines import query_steps
+from sqlfce._sql import Ref, Table, query, step
+
+_MOST_ATTRIBUTES = 6
+_MOST_GROUPS = 8
+_MOST_ROWS = 1000
+_MOST_EFFECTS = 1_000_000  # rows times attributes times classes
+
+
+class Value(NamedTuple):
+    code: int
+    text: str | None
+    number: float | None
+    rows: int
+    effect: float  # summed over them
+
+
+class Effect(NamedTuple):
+    label: str
+    mean: float
+
+
+def effects_of(
+    run: Run, fitted: Fitted, queries: Table | None, ranked: Sequence[Attribute], positive: Class
+) -> list[tuple[Attribute, list[Effect]]]:
+    """On a sample of the data's distinct rows or, without `queries`, of the training patterns."""
+    leading = [a for a in ranked if not a.is_free_text][:_MOST_ATTRIBUTES]
+    if not leading or (fitted.layout.text_columns and not queries):  # patterns hold no text
+        return []
+    size = min(_MOST_ROWS, _MOST_EFFECTS // (len(fitted.attributes) * len(fitted.target.classes)) + 1)
+    effects = method_named(fitted.method).effects(fitted, Scoring(run.dialect, rows=size))
+    key = "query_id" if queries else "pattern_id"
+    summing = query(
+        step("report/some_queries", named="queries", keep=True, key=key, size=size),
+        query_steps(fitted)[1] if queries else step("engine/all", named="query_codes", table=Ref("queries")),
+        step("reasons/query_values", attributes=fitted.attributes),
+        *effects,
+        step(
+            "report/code_effects",
+            effects=Ref(effects[-1].name),
+            class_id=positive.id,
+            ids=[a.id for a in leading],
+        ),
+        coded_rows=queries or fitted.tables["patterns"],
+        **fitted.tables,
+    )
+    values = defaultdict(list)
+    for attribute_id, *value in sorted(run.rows(summing), key=lambda row: row[:2]):
+        values[attribute_id].append(Value(*value))
+    drawn = [(a, (_ranges if a.is_numeric else _categories)(a, values[a.id])) for a in leading]
+    return [(a, bars) for a, bars in drawn if len(bars) > 1 and any(bar.mean for bar in bars)]
+
+
+def _mean(label: str, values: Sequence[Value]) -> Effect:
+    return Effect(label, round(sum(v.effect for v in values) / sum(v.rows for v in values), 6))
+
+
+def _categories(a: Attribute, values: Sequence[Value]) -> list[Effect]:
+    def label(v: Value) -> str:
+        known = v.number if v.text is None else v.text
+        return "(missing or unseen)" if known is None else a.show(known)
+
+    return [_mean(label(v), [v]) for v in sorted(sorted(values, key=lambda v: -v.rows)[:_MOST_GROUPS])]
+
+
+def _ranges(a: Attribute, values: Sequence[Value]) -> list[Effect]:
+    """Neighbouring bins, merged into groups of about equal size."""
+    known = [v for v in values if v.code]
+    total, below, groups = sum(v.rows for v in known), 0, defaultdict(list)
+    for v in known:
+        groups[_MOST_GROUPS * (2 * below + v.rows) // (2 * total)].append(v)
+        below += v.rows
+    edges = [a.edges[group[0].code - 2] for group in list(groups.values())[1:]]
+    starts = [a.show(float(f"{edge:.6g}") if a.value_type == "number" else edge) for edge in edges]
+    labels = [f"under {starts[0]}" if starts else "any", *(f"from {start}" for start in starts)]
+    missing = [_mean("(missing)", [v]) for v in values if not v.code]
+    return [*map(_mean, labels, groups.values()), *missing]

@@ -1,0 +1,70 @@
+"""How a row's two leading classes add up, from what each attribute or rule gave them."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlfce._encoding.target import Class
+from sqlfce._engines import Run, constants
+from sqlfce._methods.drawings import Drawings
+from sqlfce._methods.fitted import Fitted
+from sqlfce._scoring import pipelines
+from sqlfce._scoring.batches import Batches, Input
+from sqlfce._sql import query, step
+
+_MOST_LINES = 12
+
+
+class Line(NamedTuple):
+    part: tuple[Any, ...]  # an attribute's id, or a rule's id, text and degree of match
+    amounts: Sequence[float]  # for each of the classes, as is every list below
+
+
+@dataclass(frozen=True)
+class Sum:
+    baselines: Sequence[float]
+    lines: Sequence[Line]  # those that part the classes most
+    others: int
+    rest: Sequence[float]  # what the others gave
+    totals: Sequence[float]
+
+
+def sums_of(
+    run: Run,
+    fitted: Fitted,
+    given: Input,
+    batches: Batches,
+    drawings: Drawings,
+    rivals: Mapping[int, Sequence[Class]],
+) -> dict[int, Sum]:
+    """For each row of `rivals`."""
+    pairs = [(row, c.id) for row, classes in rivals.items() for c in classes]
+    steps = [
+        *pipelines.contributions(fitted, batches.scoring, given.cells).answer,
+        constants(run.dialect, "rivals", {"row_number": int, "class_id": int}, pairs),
+        step("report/two_classes", baseline=drawings.baseline, part=drawings.rule or ["attribute_id"]),
+    ]
+    amounts: dict[int, dict[tuple[Any, ...], Any]] = defaultdict(lambda: defaultdict(Counter))
+    baselines = {}
+    listing = query(step("engine/all", table=batches.answer(steps)))
+    for row, class_id, amount, baseline, *part in sorted(run.rows(listing)):
+        amounts[row][tuple(part)][class_id] += amount  # a text has a row for each word
+        baselines[row, class_id] = baseline
+    return {
+        row: _summed(
+            [baselines.get((row, c.id), 0.0) for c in classes],
+            [Line(part, [gave.get(c.id, 0.0) for c in classes]) for part, gave in amounts[row].items()],
+        )
+        for row, classes in rivals.items()
+    }
+
+
+def _summed(baselines: Sequence[float], lines: list[Line]) -> Sum:
+    def added(some: Sequence[Line]) -> list[float]:
+        return [math.fsum(line.amounts[place] for line in some) for place in range(len(baselines))]
+
+    lines.sort(key=lambda x: (-round(abs(x.amounts[0] - x.amounts[-1]), 9), -round(x.amounts[0], 9), x.part))
+    rest = lines[_MOST_LINES:]
+    return Sum(baselines, lines[:_MOST_LINES], len(rest), added(rest), added([Line((), baselines), *lines]))
