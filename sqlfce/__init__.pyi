@@ -390,11 +390,11 @@ class Model:
     @overload
     def reasons(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
     @overload
-    def report(self, data: object = None, *, out: str | PathLike[str], replace: bool = False,
-        delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
-        skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
-        sql: Literal[False] = False) -> None: ...
+    def report(self, data: object = None, *, out: str | PathLike[str],
+        positive: str | int | float | bool | None = None, replace: bool = False, delimiter: str | None = None,
+        decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
+        no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
+        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
     @overload
     def report(self, data: object = None, *, sql: Literal[True], **options: object) -> str: ...
     @overload

@@ -16,13 +16,22 @@ IN_FULL = [FCEClassifier(bins=5, threads=1), ReductSelector(bins=5, threads=1)]
 BY_DEFAULT = [FCEClassifier(method, threads=1) for method in METHODS]
 
 
+def applies(estimator, check):
+    """See "Checks" in docs/scikit-learn.md."""
+    if check == "check_sample_weight_equivalence_on_dense_data":
+        return estimator.bins != "auto"
+    if check == "check_class_weight_classifiers":
+        return estimator.bins == "auto" and estimator.method in ("jddmd", "boosted")
+    return True
+
+
 def checks(estimators, wanted=None):
     return [
         pytest.param(estimator, check, id=f"{name}-{check.func.__name__}")
         for given in estimators
         for name in ["".join(repr(given).split())]
         for estimator, check in estimator_checks.estimator_checks_generator(given)
-        if wanted is None or check.func.__name__ in wanted
+        if (wanted is None or check.func.__name__ in wanted) and applies(estimator, check.func.__name__)
     ]
 
 
@@ -30,7 +39,9 @@ def checks(estimators, wanted=None):
     ("estimator", "check"),
     checks([*BY_DEFAULT, ReductSelector(threads=1)])
     if ALL
-    else checks(IN_FULL) + checks(BY_DEFAULT, FOR_EVERY_METHOD),
+    else checks(IN_FULL)
+    + checks(BY_DEFAULT, FOR_EVERY_METHOD)
+    + checks(BY_DEFAULT[:1], {"check_class_weight_classifiers"}),
 )
 def test_check(estimator, check):
     check(estimator)

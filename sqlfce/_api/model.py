@@ -13,7 +13,7 @@ from sqlfce._errors import Error, UsageError
 from sqlfce._lifecycle.appending import appending, versioned
 from sqlfce._methods import importances, method_named
 from sqlfce._methods.fitted import Fitted
-from sqlfce._options import Names, OutputOptions, PathLike, Plan, names, whole_number
+from sqlfce._options import Label, Names, OutputOptions, PathLike, Plan, names, whole_number
 from sqlfce._reading import ReadOptions
 from sqlfce._scoring import verbs as scoring
 from sqlfce._scoring.batches import Input
@@ -191,7 +191,14 @@ class Model(Measuring, Deciding, Reasons, Lifecycle):
 
     @verb("Explain")
     def report(
-        self, run: Run, data: object = None, *, out: PathLike, replace: bool = False, reading: ReadOptions
+        self,
+        run: Run,
+        data: object = None,
+        *,
+        out: PathLike,
+        positive: Label | None = None,
+        replace: bool = False,
+        reading: ReadOptions,
     ) -> None:
         """Write an HTML page about a model and its answers on `data`.
 
@@ -204,7 +211,7 @@ class Model(Measuring, Deciding, Reasons, Lifecycle):
         """
         from sqlfce._report import write_report
 
-        write_report(run, self._fitted(run), self._name, data, reading, out, replace)
+        write_report(run, self._fitted(run), self._name, data, reading, out, replace, positive)
 
     @verb()
     def drop(self, run: Run) -> None:
