@@ -63,13 +63,14 @@ def prepare(
     # The column of --time is read for its type; other folds and ids go by their text.
     others = (id_column, None if fold_option == "--time" else fold_column)
     roled = (target, id_column, fold_column, recipe.row_weight)
+    expected: dict[str, ValueType] = dict.fromkeys(recipe.text, "text")
+    expected.update((name, "number") for name in (*recipe.numeric, recipe.row_weight) if name is not None)
     if not isinstance(source := data, Source):
         source = open_source(
             run,
             data,
             reading,
-            expect=dict.fromkeys(filter(None, (*recipe.numeric, recipe.row_weight)), "number")
-            | dict.fromkeys(recipe.text, "text"),
+            expect=expected,
             categorical=(target, *recipe.categorical),
             unused=(*recipe.ignore, *(name for name in others if name is not None)),
             ignored=[] if in_place or passes_columns else [n for n in recipe.ignore if n not in roled],

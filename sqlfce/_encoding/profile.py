@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.cells import Cell
@@ -24,7 +25,7 @@ class Rows:
     stored: Mapping[int, Cell] = field(default_factory=dict)  # the user's columns: by id, the class as 0
     padded: Collection[int] = ()  # as in `Profile`, once that is known
 
-    def query(self, template: str, *before: Step, **context: object) -> Query:
+    def query(self, template: str, *before: Step, **context: Any) -> Query:
         return query(*before, step(template, stored=self.stored, **context), training=self.table)
 
 

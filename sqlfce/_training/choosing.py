@@ -30,9 +30,19 @@ class Choice:
     facts: Mapping[str, Any] = field(default_factory=dict)
 
 
-def choose_method(run: Run, training: TrainingSet, recipe: Recipe, fit: Fit) -> Choice:
+def methods_for(recipe: Recipe) -> list[str]:
+    """Those that weigh rows and that store none, if the recipe asks for it."""
     is_weighted = recipe.row_weight or recipe.class_weight
-    names = [name for name in METHOD_NAMES if method_named(name).takes_weights or not is_weighted]
+    return [
+        name
+        for name in METHOD_NAMES
+        if (not is_weighted or method_named(name).takes_weights)
+        and (not recipe.no_evidence or "no_evidence" in method_named(name).options)
+    ]
+
+
+def choose_method(run: Run, training: TrainingSet, recipe: Recipe, fit: Fit) -> Choice:
+    names = methods_for(recipe)
     if training.row_count < 2:
         return Choice(names[0])
     judged, ranked = {}, {}

@@ -6,12 +6,12 @@ from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._encoding.weights import with_class_weights
 from sqlfce._engines import Run
 from sqlfce._errors import UsageError, listing, warn
-from sqlfce._methods import METHOD_NAMES, method_named
+from sqlfce._methods import method_named
 from sqlfce._methods.fitted import Fitted
 from sqlfce._options import Recipe
 from sqlfce._training.calibrating import calibrated
 from sqlfce._training.checks import checked, warn_of_guessing
-from sqlfce._training.choosing import choose_method
+from sqlfce._training.choosing import choose_method, methods_for
 
 _OWN_OPTIONS = {
     "bins": "--bins",
@@ -21,16 +21,23 @@ _OWN_OPTIONS = {
     "weights": "--weights",
     "criterion": "--criterion",
     "text": "--text",
+    "fit_locally": "--fit-locally",
 }
 
 
 def warn_of_unused_options(recipe: Recipe) -> None:
-    """Also refuses weights that the method would ignore, since its answers would be others than asked for."""
+    """Refuses those that it would be wrong to pass over."""
     if recipe.method == "auto":
         return
-    if (recipe.row_weight or recipe.class_weight) and not method_named(recipe.method).takes_weights:
-        able = listing(name for name in METHOD_NAMES if method_named(name).takes_weights)
-        raise UsageError(f"--method {recipe.method} takes no --row-weight or --class-weight; {able} do")
+    asks = recipe.row_weight or recipe.class_weight or recipe.no_evidence
+    if asks and recipe.method not in (able := methods_for(recipe)):
+        weighs = method_named(recipe.method).takes_weights or not (recipe.row_weight or recipe.class_weight)
+        flags = "--no-evidence" if weighs else "--row-weight or --class-weight"
+        raise UsageError(f"--method {recipe.method} takes no {flags}; choose from {listing(able)}")
+    if recipe.calibrate and recipe.class_weight and method_named(recipe.method).gives_probabilities:
+        warn(
+            f"--calibrate does not undo --class-weight for {recipe.method}; leave that out for true probabilities"
+        )
     used = method_named(recipe.method).options | ({"bins", "bins_of", "cuts"} if recipe.reduct else set())
     for name, flag in _OWN_OPTIONS.items():
         if name not in used and getattr(recipe, name) != getattr(Recipe(), name):
@@ -44,7 +51,7 @@ def fit(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
         return _fit(run, training, recipe)
     training = checked(run, training, recipe)
     fitted = _fit(run, training, recipe)
-    poor = warn_of_guessing(fitted.facts.get("held_out", {}), replace(recipe, method=fitted.method))
+    poor = warn_of_guessing(fitted.facts.get("held_out", {}), recipe)
     return fitted.adding(facts={"warnings": [*training.warnings, *poor]})
 
 
@@ -59,6 +66,8 @@ def _fit(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
             settings={"left out by the reduct": ", ".join(a.name for a in training.left_out)}
         )
     if recipe.method == "auto":
+        # Rows stay on their server unless the user says otherwise, whichever method is tried or picked.
+        recipe = replace(recipe, fit_locally=bool(recipe.fit_locally))
         choice = choose_method(run, training, recipe, _fit)
         fitted = _fit(run, training, replace(recipe, method=choice.method))
         return fitted.adding(
