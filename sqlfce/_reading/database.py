@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,22 @@ def _warn_of_answers(run: Run, path: str, flags: list[str]) -> None:
         if words and request.is_categorical(name):
             fix = f"to keep them, give {path!r} as the data and filter it with --where"
             warn(f"the query turns {listing(words)} in column {name!r} into true and false; {fix}")
+
+
+def with_amounts(run: Run, source: Source, request: Request) -> Source:
+    """A table's text stays text, as declared, but for an attribute that is all money or all percents."""
+    amounts = [c for c in source.columns if c.family == "text" and request.discovers(c.name)]
+    # The first rows rule out nearly every column, and keep one that is empty so far.
+    for limit, verdicts in ((100, (True, None)), (0, (True,))):
+        if amounts:
+            (found,) = run.rows(query(step("read/amounts", table=source.table, columns=amounts, limit=limit)))
+            amounts = [column for column, verdict in zip(amounts, found, strict=True) if verdict in verdicts]
+    if not amounts:
+        return source
+    table = run.view(
+        query(step("read/without_units", table=source.table, columns=source.columns, amounts=amounts))
+    )
+    return replace(source, table=table, columns=run.columns(table))
 
 
 def open_table(run: Run, text: str) -> Source | None:

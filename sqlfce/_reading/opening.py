@@ -63,7 +63,7 @@ def _open(run: Run, data: object, request: Request) -> Source:
     paths = files.existing(text) if text and not is_staged else []
     if text and not (paths or is_staged):
         if source := database.open_table(run, text):
-            return _with_nulls(run, source, request)
+            return database.with_amounts(run, _with_nulls(run, source, request), request)
         paths = files.matching(text)
     if text and paths:
         staged.refuse_table_files(text, paths)
@@ -80,11 +80,12 @@ def _open(run: Run, data: object, request: Request) -> Source:
         from sqlfce._reading.frames import frame_grid
 
         source = _locally(run, lambda local: frame_grid(local, data, request), from_stored, request)
+        return _with_nulls(run, source, request)
     elif database.STATEMENT.match(text):
         source = database.open_select(run, text, request)
     else:
         raise _not_found(run, text)
-    return _with_nulls(run, source, request)
+    return database.with_amounts(run, _with_nulls(run, source, request), request)
 
 
 def _not_found(run: Run, text: str) -> Error:
