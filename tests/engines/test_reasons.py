@@ -1,0 +1,43 @@
+"""Reasons are the same on every engine, from the verb and from plain SQL."""
+
+import json
+
+import pytest
+
+from tests.engines.sites import CLASSES, QUERIES, TRAINING, WORD, assert_same
+from tests.support import METHODS, table
+
+
+@pytest.fixture(scope="module")
+def models(site, duckdb_site):
+    """Copied rather than trained, since Spark is slow to train."""
+
+    def model(method):
+        duckdb_site.model(method).copy(site.db, to_model="copied", replace=True)
+        return site.db.model("copied")
+
+    return model
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_engine_gives_the_same_reasons(models, duckdb_site, method):
+    def reasons(model):
+        found = model.reasons(table(QUERIES[:-3]), keep=[WORD], top=2)
+        assert found.num_rows == 2 * len(QUERIES[:-3])
+        return found.drop_columns("value")  # engines print numbers differently
+
+    assert_same(reasons(models(method)), reasons(duckdb_site.model(method)))
+
+
+@pytest.mark.xdist_group("postgres")
+@pytest.mark.parametrize("method", METHODS)
+def test_the_functions_of_postgres(postgres_site, method):
+    site, rows = postgres_site, TRAINING[:6]
+    model = site.model(method)
+    model.predict(table(rows), into="asked", replace=True)
+    expected = model.reasons(table(rows), top=2).drop_columns("value").to_pylist()
+    listed = "row_number, class, rank, attribute, effect, reason"
+    assert_same(site.rows(f"SELECT {listed} FROM {method}_reasons('asked', 2)"), expected)
+    one = json.dumps(rows[0]).replace("'", "''")
+    assert_same(site.rows(f"SELECT {listed} FROM {method}_reasons_row('{one}', top => 2)"), expected[:2])
+    assert {row["class"] for row in expected} <= set(CLASSES)
