@@ -66,3 +66,20 @@ def test_a_verb_notices_that_a_released_model_was_replaced_under_it(released, po
     db._connection.progress = replace
     with pytest.raises(sqlfce.Error, match="another session replaced"):
         db.model("smd").predict("penguins")
+
+
+def test_a_released_model_is_replaced_under_an_older_snapshot_and_can_be_rolled_back_to(released, postgres):
+    import psycopg
+
+    db, call = sqlfce.connect(released), f"SELECT {ANSWER} FROM jddmd_predict('penguins')"
+    released.execute(f"CREATE VIEW live AS {call}; CREATE VIEW labels AS SELECT * FROM sqlfce_jddmd_classes")
+    with psycopg.connect(postgres.url(), autocommit=True) as reader:
+        reader.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+        options = {"model": "jddmd", "ignore": ["id", "year"], "replace": True, "keep_versions": 2}
+        model = db.train("penguins", "species", bins=20, **options)
+        assert reader.execute(call).fetchall() == answers_then("jddmd")
+    assert released.execute("SELECT * FROM live").fetchall() != answers_then("jddmd")
+    assert released.execute("SELECT sum(row_count) FROM labels").fetchone() == (34,)
+    model.rollback()
+    assert released.execute("SELECT * FROM live").fetchall() == answers_then("jddmd")
+    assert released.execute("SELECT sum(row_count) FROM labels").fetchone() == (224,)

@@ -36,8 +36,8 @@ def scoring(url, levels):
     outcomes, seconds, done = [Counter() for _ in levels], [], threading.Event()
 
     def score(level, seen):
-        with psycopg.connect(url, autocommit=True) as connection:
-            while not done.wait(0.02):
+        with psycopg.connect(url, autocommit=True, prepare_threshold=None) as connection:
+            while not done.wait(0.15):
                 try:
                     connection.execute(f"BEGIN ISOLATION LEVEL {level}")
                     turns = []

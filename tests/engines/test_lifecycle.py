@@ -1,0 +1,31 @@
+"""Versions, changed rows and appended answers, on every engine."""
+
+import pyarrow as pa
+
+from tests.engines.traffic import train
+
+GIVEN = pa.table({"id": [1, 2], "size": [1.0, 8.0], "kind": ["a", "c"]})
+NEW = pa.table({"id": [77], "size": [8.0], "kind": ["c"], "class": ["no"]})
+
+
+def test_a_models_life(site):
+    def nightly(given):
+        columns = ["id", "prediction", "n_unseen", "model_version"]
+        model.predict(given, into="nightly", append=True, key="id", keep=["id"], with_version=True)
+        return [
+            tuple(row.values()) for row in site.rows(f"SELECT {', '.join(columns)} FROM nightly ORDER BY id")
+        ]
+
+    model = train(site.db, 0, keep_versions=2)
+    assert nightly(GIVEN.slice(0, 1)) == [(1, "no", 0, 1)]
+    model.add(NEW)
+    assert nightly(GIVEN) == [(1, "no", 0, 1), (2, "no", 0, 2)]
+    assert model.forget(ids=[77]).rows == 1
+    assert nightly(GIVEN.set_column(0, "id", pa.array([2, 3])))[1:] == [(2, "no", 0, 2), (3, "yes", 1, 2)]
+    assert model.rollback().versions().select(["version", "current", "rows"]).to_pydict() == {
+        "version": [1, 2],
+        "current": [True, False],
+        "rows": [10, 10],
+    }
+    model.drop()
+    site.execute("DROP TABLE nightly")

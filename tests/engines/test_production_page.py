@@ -1,0 +1,142 @@
+"""docs/production.md runs on DuckDB, on a real PostgreSQL and under real dbt, and erasing leaves no bytes."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import pytest
+
+import sqlfce
+from tests.engines.conftest import require
+from tests.support import COMMAND, FIXTURES, ROOT, command_environment
+
+pytestmark = pytest.mark.xdist_group("postgres")
+
+PAGE = (ROOT / "docs" / "production.md").read_text()
+SECRETS = (b"zq-7731-xk", b"Qwyjibo")
+
+
+def examples(language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
+
+
+def run_commands(folder, location, blocks):
+    shutil.copytree(FIXTURES, folder / "fixtures", ignore=shutil.ignore_patterns("models"))
+    script = f'sqlfce() {{ {shlex.join(COMMAND)} "$@"; }}\n' + "".join(blocks)
+    environment = command_environment() | {"DB": location}
+    done = subprocess.run(
+        ["bash", "-e", "-c", script], cwd=folder, env=environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def assert_as_the_page_says(connection):
+    assert connection.execute(
+        "SELECT count(*), count(DISTINCT bird), max(model_version) FROM answers"
+    ).fetchall() == [(344, 344, 1)]
+    assert sqlfce.connect(connection).model("birds").versions().select(["current", "rows"]).to_pydict() == {
+        "current": [False, True, False],
+        "rows": [109, 222, 342],
+    }
+
+
+def test_on_duckdb(tmp_path):
+    run_commands(tmp_path, "work.duckdb", examples("bash"))
+    with duckdb.connect(tmp_path / "work.duckdb") as connection:
+        assert_as_the_page_says(connection)
+
+
+def test_on_postgres(postgres, connection, tmp_path):
+    import psycopg
+
+    run_commands(tmp_path, postgres.url(), examples("bash"))
+    assert_as_the_page_says(connection)
+    postgres.administer(f"CREATE ROLE app LOGIN PASSWORD '{postgres.password}'")
+    try:
+        connection.execute(examples("pgsql")[1])
+        row = """{"island": "Biscoe", "bill_length_mm": 47, "bill_depth_mm": 14, "flipper_length_mm": 215,
+            "body_mass_g": 5000, "sex": null}"""
+        with psycopg.connect(postgres.url("app")) as app:
+            assert app.execute("SELECT prediction FROM birds_predict_row(%s)", [row]).fetchall() == [
+                ("Gentoo",)
+            ]
+    finally:
+        postgres.administer("DROP OWNED BY app", "DROP ROLE app")
+
+
+def test_under_dbt(tmp_path):
+    dbt = shutil.which("dbt", path=os.pathsep.join([str(ROOT / ".venv/dbt/bin"), os.environ["PATH"]]))
+    require(dbt is None and "dbt is not installed: see .ci/run")
+    run_commands(tmp_path, "work.duckdb", examples("bash")[:1])
+    (tmp_path / "models").mkdir()
+    files = {
+        "dbt_project.yml": "name: birds\nprofile: birds\nflags: {send_anonymous_usage_stats: false}\n",
+        "profiles.yml": "birds: {target: work, outputs: {work: {type: duckdb, path: work.duckdb}}}\n",
+        "models/answers.sql": examples("jinja")[0],
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    environment = {**os.environ, "PYTHONPATH": "", "DO_NOT_TRACK": "1"}
+    for source in ("2008.csv", "birds.csv"):
+        (tmp_path / "models/sightings.sql").write_text(f"SELECT * FROM '{source}'")
+        done = subprocess.run([dbt, "run"], cwd=tmp_path, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout
+        with sqlfce.connect(tmp_path / "work.duckdb") as db:
+            db.model("birds").retrain(tmp_path / "birds.csv")
+    with duckdb.connect(tmp_path / "work.duckdb") as connection:
+        by_version = connection.sql("SELECT model_version, count(*) FROM answers GROUP BY ALL ORDER BY ALL")
+        assert by_version.fetchall() == [(1, 114), (2, 230)]
+
+
+def train_with_a_secret(db):
+    rows = pa.table(
+        {"id": [SECRETS[0].decode(), "b", "c"], "town": [SECRETS[1].decode(), "p", "q"], "class": [*"xxy"]}
+    )
+    return db.train(rows, "class", id="id", keep_versions=2).retrain(rows)
+
+
+def found_in(files):
+    contents = [file.read_bytes() for file in files]
+    return [secret for secret in SECRETS if any(secret in content for content in contents)]
+
+
+def test_a_copy_of_the_duckdb_file_holds_nothing_of_a_forgotten_row(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with sqlfce.connect("work.duckdb") as db:
+        train_with_a_secret(db)
+    assert found_in([Path("work.duckdb")]) == list(SECRETS)
+    with sqlfce.connect("work.duckdb") as db:
+        db.model().forget(ids=SECRETS[0].decode())
+    with duckdb.connect() as client:
+        client.execute(examples("duckdb")[0])
+    assert found_in(tmp_path.glob("clean.duckdb*")) == []
+    with duckdb.connect("clean.duckdb") as clean:
+        assert sqlfce.connect(clean).model().rollback().describe().rows == 2
+        assert clean.sql(
+            "WITH t AS (SELECT 'q' AS town) SELECT prediction FROM model_predict('t')"
+        ).fetchall() == [("y",)]
+
+
+def test_vacuum_full_leaves_nothing_of_a_forgotten_row_in_the_database_files(postgres):
+    import psycopg
+
+    def files():
+        with psycopg.connect(postgres.url("admin", "erased"), autocommit=True) as admin:
+            admin.execute("CHECKPOINT")
+            asking = "SELECT current_setting('data_directory'), oid FROM pg_database WHERE datname = 'erased'"
+            folder, oid = admin.execute(asking).fetchone()
+        return list(Path(folder, "base", str(oid)).iterdir())
+
+    postgres.administer("CREATE DATABASE erased OWNER analyst")
+    with psycopg.connect(postgres.url(database="erased"), autocommit=True) as connection:
+        model = train_with_a_secret(sqlfce.connect(connection))
+        connection.execute("ANALYZE")
+        model.forget(ids=SECRETS[0].decode())
+        assert found_in(files()) == list(SECRETS)
+        connection.execute(examples("pgsql")[0])
+    assert found_in(files()) == []

@@ -1,0 +1,147 @@
+"""Versions, rolling back, and training again."""
+
+import json
+import shutil
+
+import duckdb
+import pyarrow as pa
+import pytest
+
+import sqlfce
+from tests.engines.traffic import rows, train
+from tests.support import FIXTURES, PENGUINS
+
+GIVEN = pa.table({"size": [1], "kind": ["a"]})
+
+
+def answer(model):
+    (row,) = model.predict(GIVEN, with_version=True).to_pylist()
+    return row["prediction"], row["model_version"]
+
+
+def kept(model):
+    return [(row["version"], row["current"]) for row in model.versions().to_pylist()]
+
+
+def test_the_latest_versions_are_kept_and_the_model_remembers_how_many():
+    with duckdb.connect() as connection:
+        db = sqlfce.connect(connection)
+        model = train(db, 0, keep_versions=3)
+        for turn in (1, 0, 1):
+            train(db, turn, replace=True)
+        assert (kept(model), answer(model)) == ([(2, False), (3, False), (4, True)], ("yes", 4))
+        assert (answer(model.rollback()), answer(model.rollback())) == (("no", 3), ("yes", 2))
+        with pytest.raises(sqlfce.Error, match="no version before 2"):
+            model.rollback()
+        with pytest.raises(sqlfce.Error, match="no version 1; choose from 2, 3, 4"):
+            model.rollback(to_version=1)
+        model.rollback(to_version=3)
+        connection.register("given", GIVEN)
+        called = "SELECT prediction, model_version FROM m_predict('given', with_version := true)"
+        assert connection.sql(called).fetchall() == [("no", 3)]
+        assert connection.sql("SELECT max(c1) FROM sqlfce_m_patterns").fetchall() == [(2,)]
+        assert (db.models()["version"].to_pylist(), model.describe().version) == ([3], 3)
+        assert kept(train(db, 1, replace=True, keep_versions=1)) == [(5, True)]
+        tables = "SELECT table_name FROM duckdb_tables() WHERE table_name LIKE '%patterns%'"
+        assert connection.sql(tables).fetchall() == [("sqlfce_m_patterns",)]
+        train(db, 0, replace=True, keep_versions=2).drop()
+        assert connection.sql("FROM duckdb_tables()").fetchall() == []
+
+
+def test_versions_may_differ_in_method_and_columns(db):
+    model = train(db, 0, keep_versions=2)
+    with pytest.warns(sqlfce.DataWarning, match="loses 'membership_no', 'membership_yes' and gains"):
+        db.train(rows(0), "kind", model="m", method="frct", replace=True)
+    assert model.versions()["method"].to_pylist() == ["jddmd", "frct"]
+    with pytest.warns(sqlfce.DataWarning, match="gains 'membership_no'"):
+        assert answer(model.rollback()) == ("no", 1)
+
+
+def test_a_kept_version_cannot_be_overwritten_with_into():
+    with duckdb.connect() as connection:
+        db = sqlfce.connect(connection)
+        model = train(db, 0, keep_versions=2).retrain(rows(1))
+        ((name,),) = connection.sql(
+            "SELECT table_name FROM duckdb_tables() WHERE table_name ~ '.*edges_.*'"
+        ).fetchall()
+        with pytest.raises(sqlfce.Error, match="table of the model 'm'"):
+            model.predict(GIVEN, into=name, replace=True)
+
+
+def test_a_released_model_becomes_version_1(tmp_path):
+    with sqlfce.connect(shutil.copy(FIXTURES / "models" / "format1.duckdb", tmp_path)) as db:
+        model = db.model("learned")
+        before = model.predict("penguins")
+        assert model.versions().select(["version", "trained_at"]).to_pylist() == [
+            {"version": 1, "trained_at": None}
+        ]
+        with pytest.raises(sqlfce.Error, match="without its training options"):
+            model.retrain("penguins")
+        db.train("penguins", "species", model="learned", method="smd", bins=2, replace=True, keep_versions=2)
+        assert model.rollback().predict("penguins") == before
+
+
+def test_retrain_is_train_with_the_same_options(db, tmp_path):
+    options = {"method": "smd", "bins": 3, "ignore": ["year"], "class_order": ["Gentoo"], "null": ["male"]}
+    model = db.train(f"FROM '{PENGUINS}' WHERE year = 2007", "species", **options).retrain(PENGUINS)
+    fresh = db.train(PENGUINS, "species", model="fresh", **options)
+    assert model.predict(PENGUINS) == fresh.predict(PENGUINS)
+    assert [a["missing_rows"] for a in model.describe().attributes if a["name"] == "sex"] == [179]
+
+
+@pytest.mark.parametrize(
+    ("select", "message"),
+    [
+        ("SELECT * FROM '{}' WHERE species <> 'Gentoo'", "loses 'membership_Gentoo'"),
+        (
+            "SELECT * REPLACE (CAST(species AS ENUM('Adelie', 'Chinstrap', 'Gentoo')) AS species) FROM '{}'",
+            "of type",
+        ),
+    ],
+)
+def test_retrain_refuses_other_output_columns(db, select, message):
+    model = db.train(PENGUINS, "species", bins=3)
+    with pytest.raises(sqlfce.Error, match=message):
+        model.retrain(select.format(PENGUINS))
+    assert kept(model) == [(1, True)]
+
+
+def test_only_a_better_model_replaces_the_current_one(cli, tmp_path):
+    import pyarrow.csv
+
+    for turn in (0, 1):
+        pyarrow.csv.write_csv(rows(turn), tmp_path / f"turn{turn}.csv")
+
+    def contest(*arguments):
+        done = cli(*arguments, "--replace-if-better", "turn1.csv", "--json")
+        result = json.loads(done.out)
+        return done.status, result["replaced"], result["comparison"], result["version"]
+
+    def figures(current, candidate):
+        return {"metric": "accuracy", "current": current, "candidate": candidate}
+
+    assert contest("train", "turn0.csv", "--target", "class", "--id", "id", "--bins", 2) == (
+        0,
+        True,
+        figures(None, 0),
+        1,
+    )
+    assert contest("retrain", "turn1.csv") == (0, True, figures(0, 1), 2)
+    assert contest("retrain", "turn0.csv") == (0, False, figures(1, 0), 2)
+    assert contest("retrain", "turn1.csv") == (0, False, figures(1, 1), 2)
+    assert [row["held_out"] for row in json.loads(cli("versions", "--json").out)["versions"]] == [1]
+
+
+def test_a_lower_log_loss_is_better(db):
+    model = train(db, 0, metric="log_loss")
+    assert model.retrain(rows(1), replace_if_better=rows(1).to_reader()).describe().replaced
+    assert not model.retrain(rows(0), replace_if_better=rows(1)).describe().replaced
+
+
+def test_a_model_that_changed_meanwhile_is_not_overwritten(tmp_path):
+    with sqlfce.connect(tmp_path / "m.duckdb") as db, sqlfce.connect(tmp_path / "m.duckdb") as other:
+        model = train(db, 0)
+        db._connection.progress = lambda task, *_: task == "Training" and train(other, 1, replace=True)
+        with pytest.raises(sqlfce.Error, match="another session changed"):
+            model.retrain(rows(0))
+        assert answer(model)[0] == "yes"
