@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sqlfce._errors import Error
 from sqlfce._lake.listing import DataFile, Needs
-from sqlfce._lake.locations import Entry, Location, at_once
+from sqlfce._lake.locations import Entry, InStore, Location, at_once
 
 _WILDCARD = re.compile(r"[*?[]")
 # Smaller files take longer to ask about than to fetch.
@@ -30,7 +30,8 @@ def split_glob(location: Location) -> tuple[Location, list[str]]:
 
 def entries_for(root: Location, pattern: Sequence[str]) -> list[Entry]:
     """All that a glob could match, without listing the folders that its first name rules out."""
-    if not pattern or pattern[0] == "**":
+    # On Google's store a shallow listing was seen to leave out the folders that have no object of their own.
+    if not pattern or pattern[0] == "**" or (isinstance(root, InStore) and root.store == "gs"):
         return root.entries(deep=True)
     first = [entry for entry in root.entries() if fnmatch.fnmatchcase(entry.location.name, pattern[0])]
     below = at_once(lambda entry: entry.location.entries(deep=True), [e for e in first if e.is_folder])

@@ -12,7 +12,7 @@ from sqlfce._errors import Error
 # A URL's scheme, and the store that it means.
 SCHEMES = {"s3": "s3", "s3a": "s3", "gs": "gs", "gcs": "gs", "az": "az", "abfs": "az", "abfss": "az"}
 _VARIABLES = ("AWS_", "AZURE_", "GOOGLE_", "STORAGE_EMULATOR_HOST")
-_PATIENCE_SECONDS = 20
+_PATIENCE_SECONDS = 10
 
 
 def _variable(*names: str) -> str | None:
@@ -40,7 +40,7 @@ def _file_system(store: str, bucket: str, account: str, environment: object) -> 
         region = _variable("AWS_REGION", "AWS_DEFAULT_REGION") or (
             "us-east-1" if endpoint else fs.resolve_s3_region(bucket)
         )
-        patience = {"connect_timeout": _PATIENCE_SECONDS / 2, "request_timeout": _PATIENCE_SECONDS}
+        patience = {"connect_timeout": _PATIENCE_SECONDS, "request_timeout": _PATIENCE_SECONDS}
         return kind(endpoint_override=endpoint, region=region, **patience)
     if store == "gs":
         options: dict[str, Any] = {}
@@ -48,7 +48,7 @@ def _file_system(store: str, bucket: str, account: str, environment: object) -> 
             scheme, _, host = emulator.rpartition("://")
             options = {"anonymous": True, "scheme": scheme or "http", "endpoint_override": host}
         # The library's own limit is a quarter of an hour.
-        return kind(retry_time_limit=timedelta(seconds=_PATIENCE_SECONDS), **options)
+        return kind(retry_time_limit=timedelta(seconds=2 * _PATIENCE_SECONDS), **options)
     options = dict(_azure(account))
     if endpoint := options.pop("endpoint", None):
         url = urlsplit(endpoint)
