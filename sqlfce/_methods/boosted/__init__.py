@@ -9,10 +9,13 @@ from sqlfce._engines import Run
 from sqlfce._methods.boosted import steps, tables
 from sqlfce._methods.boosted.packing import Packing
 from sqlfce._methods.boosted.training import train
+from sqlfce._methods.boosted.walkthrough import nearest_sections, scores_section
 from sqlfce._methods.boosted.words import steps as text
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Explanation, Method, Scoring
+from sqlfce._methods.walkthrough import OneRow
 from sqlfce._options import Recipe
+from sqlfce._results import Section
 from sqlfce._sql import Step, query, step
 
 _BYTES_A_PAIR = 40
@@ -57,6 +60,9 @@ class Boosted(Method):
 
     def no_evidence(self, fitted: Fitted) -> str:
         return "this model was trained with --no-evidence, so it has no training rows to show"
+
+    def walkthrough(self, fitted: Fitted, row: OneRow) -> list[Section]:
+        return [scores_section(row), *nearest_sections(row, len(steps.packing_of(fitted).fields))]
 
     def bytes_a_query(self, fitted: Fitted) -> int:
         return (

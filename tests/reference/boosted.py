@@ -1,0 +1,141 @@
+"""Boosted granules by brute force, as docs/boosted.md defines them, with every row and scale searched.
+
+Equally good conditions are common, so training follows the conditions of a stored model, read from their words,
+and reports how far each falls short of the best. It covers numbers with a bin for each value, and categories
+that have rows enough for their shares to be trusted.
+"""
+
+import math
+import re
+from collections import Counter, defaultdict
+
+from tests.reference.folds import deal
+
+BAGS, UNIT = 5, 4096
+
+
+def parsed(words):
+    """A condition as a test of a row."""
+    name, rest = words.split(" is ", 1)
+    if bound := re.fullmatch(r"at least (\S+?)(, or missing)?", rest):
+        return lambda row: bool(bound[2]) if row[name] is None else row[name] >= float(bound[1])
+    listed = {text or None for text in re.findall(r"'([^']*)'|missing", rest)}
+    return lambda row: (row[name] in listed) != rest.startswith(("not ", "none of "))
+
+
+def softmax(scores):
+    odds = [math.exp(score - max(scores)) for score in scores]
+    return [x / sum(odds) for x in odds]
+
+
+def granule(conditions, row):
+    return tuple(condition(row) for condition in conditions)
+
+
+def candidates(rows, labels):
+    """Every condition that training may choose, as a test of a row."""
+    found = []
+    counts = Counter(row["class"] for row in rows)
+    for name in rows[0].keys() - {"class"}:
+        sizes = Counter(row[name] for row in rows)
+        if any(isinstance(value, float) for value in sizes):
+            scales = [{v: end if v is None else v for v in sizes} for end in (-math.inf, math.inf)]
+        else:
+            scales = [{v: v == flagged for v in sizes} for flagged, _ in sizes.most_common(4)]
+            for label in labels if len(sizes) > 4 else ():
+                t = Counter(row[name] for row in rows if row["class"] == label)
+                scales.append({v: (t[v] + 5 * counts[label] / len(rows)) / (s + 5) for v, s in sizes.items()})
+        found += [
+            lambda row, name=name, scale=scale, cut=cut: scale[row[name]] >= cut
+            for scale in scales
+            for cut in set(scale.values())
+        ]
+    return found
+
+
+class Reference:
+    def __init__(self, rows, granulations, rate):
+        """`granulations` lists each one's conditions in words, round by round and bag by bag."""
+        self.rows, self.labels = rows, sorted({row["class"] for row in rows})
+        logs = [math.log(sum(row["class"] == label for row in rows) / len(rows)) for label in self.labels]
+        self.prior = [round((x - sum(logs) / len(logs)) * UNIT) for x in logs]
+        self.folds = [fold - 1 for fold in deal(rows, "class", BAGS, 0)]
+        self.scores = [[list(logs) for _ in rows] for _ in range(BAGS)]
+        self.granulations, self.shortfalls, self.losses = [], [], [self._held_out_loss()]
+        choices = candidates(rows, self.labels)
+        for number, words in enumerate(granulations):
+            bag, conditions = number % BAGS, [parsed(condition) for condition in words]
+            learning = self._gradients(bag)
+            for place, chosen in enumerate(conditions):
+                best = max(self._worth(learning, [*conditions[:place], other]) for other in choices)
+                self.shortfalls.append(best - self._worth(learning, [*conditions[:place], chosen]))
+            values = self._values(learning, conditions, rate)
+            self.granulations.append((conditions, values))
+            for row, scores in zip(rows, self.scores[bag], strict=True):
+                for c, value in enumerate(values[granule(conditions, row)]):
+                    scores[c] += value * BAGS / UNIT
+            if bag == BAGS - 1:
+                self.losses.append(self._held_out_loss())
+
+    def held_out(self):
+        return [softmax(self.scores[fold][place]) for place, fold in enumerate(self.folds)]
+
+    def _held_out_loss(self):
+        pairs = zip(self.rows, self.held_out(), strict=True)
+        return -sum(math.log(p[self.labels.index(row["class"])]) for row, p in pairs) / len(self.rows)
+
+    def _gradients(self, bag):
+        """Each of the bag's rows, with its gradient and curvature for each class."""
+        found = []
+        for row, fold, scores in zip(self.rows, self.folds, self.scores[bag], strict=True):
+            if fold != bag:
+                beliefs = dict(zip(self.labels, softmax(scores), strict=True))
+                gradient = [(row["class"] == label) - p for label, p in beliefs.items()]
+                found.append((row, gradient, [p * (1 - p) for p in beliefs.values()]))
+        return found
+
+    def _sums(self, learning, conditions):
+        sums = defaultdict(lambda: ([0.0] * len(self.labels), [0.0] * len(self.labels)))
+        for row, gradient, curvature in learning:
+            g, h = sums[granule(conditions, row)]
+            for c in range(len(g)):
+                g[c] += gradient[c]
+                h[c] += curvature[c]
+        return sums
+
+    def _worth(self, learning, conditions):
+        return sum(sum(x * x for x in g) / (sum(h) + 6) for g, h in self._sums(learning, conditions).values())
+
+    def _values(self, learning, conditions, rate):
+        steps = {(): [0.0] * len(self.labels)}
+        for depth in range(len(conditions) + 1):
+            sums = self._sums(learning, conditions[:depth])
+            keys = [(*key, answer) for key in steps for answer in (False, True)] if depth else [()]
+            steps = {
+                key: [(g + 10 * up) / (h + 10) for g, h, up in zip(*sums[key], steps[key[:-1]], strict=True)]
+                for key in keys
+            }
+        # Two classes share one step between them.
+        scale = rate * UNIT / BAGS / (2 if len(self.labels) == 2 else 1)
+        return {key: [round(max(-4, min(4, x)) * scale) for x in own] for key, own in steps.items()}
+
+    def score(self, row):
+        parts = [self.prior, *(values[granule(conditions, row)] for conditions, values in self.granulations)]
+        return [sum(by_class) / UNIT for by_class in zip(*parts, strict=True)]
+
+    def jdcn(self, row, other):
+        return sum(
+            granule(conditions, row) == granule(conditions, other) for conditions, _ in self.granulations
+        )
+
+    def contributions(self, row, names):
+        """By attribute and class. `names` has the attribute of each condition of each granulation."""
+        found = Counter()
+        for (conditions, values), asked in zip(self.granulations, names, strict=True):
+            own, others = granule(conditions, row), [granule(conditions, other) for other in self.rows]
+            alike = [[key for key in others if key[:n] == own[:n]] or [own] for n in range(len(own) + 1)]
+            for c, label in enumerate(self.labels):
+                means = [sum(values[key][c] for key in keys) / len(keys) / UNIT for keys in alike]
+                for place, name in enumerate(asked):
+                    found[name, label] += means[place + 1] - means[place]
+        return found
