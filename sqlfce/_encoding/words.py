@@ -48,7 +48,8 @@ _SCRIPTS: tuple[_Ranges, ...] = (
     ((0x460, 0x556), (0x1F00, 0x1FFC)),
     ((0x591, 0x6D3),),
     ((0x1E00, 0x1EFF),),
-    ((0x3041, 0x30FF), _FULL_WIDTH),
+    ((0x3041, 0x30FF),),
+    (_FULL_WIDTH,),
 )
 _VARIANTS = {"\u03c2": "\u03c3", "\u0131": "i"}  # the final sigma and the dotless i
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlfce._encoding.cells import Cell, cells_step, code_steps, plane_steps
+from sqlfce._encoding.derived import parts_of
 from sqlfce._engines import Column
 from sqlfce._methods import method_named
 from sqlfce._methods.decision import decision_steps
@@ -98,8 +99,9 @@ def _scored(fitted: Fitted, answers: Step, carried: Sequence[str] = ()) -> Step:
 
 
 def needs_sorting(fitted: Fitted, dialect: Dialect) -> bool:
-    """Whether streamed rows can lose their order, as they do in the join that codes many categories."""
-    return not dialect.keeps_order or any(a.category_count and not a.categories for a in fitted.attributes)
+    """Whether streamed rows can lose their order, as they do in a join to many categories, or to words."""
+    is_joined = any(a.is_free_text or (a.category_count and not a.categories) for a in fitted.attributes)
+    return is_joined or not dialect.keeps_order
 
 
 def streamed(
@@ -158,7 +160,7 @@ def contributions(
         row=row,
         kept=kept,
     )
-    return Pipeline([*query_steps(fitted), *parts.steps, spread], present)
+    return Pipeline([*query_steps(fitted), *parts.steps, spread], present, parts.bytes_a_query)
 
 
 def evidence(
@@ -172,7 +174,7 @@ def evidence(
         *query_steps(fitted),
         *found.steps,
         step("explain/witnesses", keep=True, most=most),
-        step("explain/row_evidence", attributes=fitted.attributes, listed=listed),
+        step("explain/row_evidence", attributes=fitted.attributes, listed=listed, parts_of=parts_of),
     ]
     present = step("explain/named_evidence", own=found.columns, most=most, kept=kept)
     return Pipeline(steps, present, found.bytes_a_query)

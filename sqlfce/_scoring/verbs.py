@@ -115,7 +115,10 @@ def explain(
         pipeline = pipelines.contributions(fitted, batches.scoring, given.cells, row, kept)
         rows_out = len(fitted.attributes) * len(fitted.target.classes)
         return result_of(
-            fitted, given, pipeline, batches.answer(pipeline.answer, rows_out * _BYTES_AN_EXPLAINED_ROW)
+            fitted,
+            given,
+            pipeline,
+            batches.answer(pipeline.answer, pipeline.bytes_a_row + rows_out * _BYTES_AN_EXPLAINED_ROW),
         )
     found = pipelines.evidence(fitted, batches.scoring, most, kept)
     if found is None:

@@ -3,4 +3,4 @@
 -- and dealt into a fold for each bag. This is all that leaves a server.
 SELECT row_id, row_id % {{ bags }} AS fold, row_number, class_id, weight,
     {{ columns(attributes, "c") }}
-FROM (SELECT row_number() OVER (ORDER BY class_value, shuffle_key) - 1 AS row_id, codes.* FROM {{ ref("codes") }}) AS numbered
+FROM (SELECT CAST(row_number() OVER (ORDER BY class_value, shuffle_key) AS BIGINT) - 1 AS row_id, codes.* FROM {{ ref("codes") }}) AS numbered
