@@ -79,8 +79,9 @@ def staged_steps(fitted: Fitted, scoring: Scoring) -> tuple[list[Step], list[Ste
         [*query_steps(fitted), *method.memberships(fitted, scoring)],
         step("score/row_decisions"),
     )
-    if len(classes) <= _MOST_CLASSES_TO_PIVOT:
-        return [*finding, *decision_steps(classes), spreading, _scored(fitted, spreading)], []
+    curves = fitted.parameters.get("calibration")
+    if curves or len(classes) <= _MOST_CLASSES_TO_PIVOT:
+        return [*finding, *decision_steps(classes, curves), spreading, _scored(fitted, spreading)], []
     widening = step("score/class_columns", classes=classes)
     return [*finding, step("score/class_lists", named="decisions"), spreading], [
         widening,

@@ -9,6 +9,7 @@ from sqlfce._methods.method import Scoring
 from sqlfce._scoring import pipelines
 from sqlfce._scoring.batches import Batches, Input
 from sqlfce._scoring.offered import ROUTINES, Caller
+from sqlfce._scoring.unseen import warn_of_unseen
 from sqlfce._sql import Query, Table, query, step
 
 _BYTES_AN_EXPLAINED_ROW = 300
@@ -43,6 +44,7 @@ def predict(
     kept = _kept_columns(fitted, given, keep, prefix)
     if is_delivered and (quick := _planned_once(run, fitted, given, kept, prefix, plan)):
         return quick
+    warn_of_unseen(run, fitted, given)
     if steps := pipelines.streamed(fitted, Scoring(run.dialect, plan), given.cells, kept, prefix):
         if pipelines.needs_sorting(fitted, run.dialect):
             return query(*steps, source=given.numbered, **fitted.tables)
