@@ -24,6 +24,7 @@ class ReadOptions(TypedDict, total=False):
     null: str | Sequence[str] | None
     date_format: str | None
     sheet: str | int | None
+    where: str | None
 
 
 # Neither a letter, a digit, a quote nor a line end.
