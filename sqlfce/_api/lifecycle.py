@@ -64,7 +64,7 @@ class Lifecycle(ModelHandle):
     def add(self, run: Run, data: object, *, reading: ReadOptions) -> Self:
         """Add the labelled rows of `data`, as a new version.
 
-        Bins, weights and learned similarities stay as they are. New categories and classes are taken in.
+        Bins and learned similarities stay as they are. New categories and classes are taken in.
 
         Example:
             >>> import sqlfce

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlfce._encoding.attributes import Attribute
-from sqlfce._encoding.cells import Cell, cells_step, plane_steps
+from sqlfce._encoding.cells import Cell, cells_step, check_cells, plane_steps
 from sqlfce._encoding.planes import Layout
 from sqlfce._encoding.profile import Rows, profile, with_categories
 from sqlfce._encoding.target import MOST_CLASSES, Class, Target, find_classes
+from sqlfce._encoding.weights import without_weightless
 from sqlfce._engines import Run
 from sqlfce._errors import Error, warn
+from sqlfce._lifecycle import weighing
 from sqlfce._lifecycle.columns import column_of, spelt
 from sqlfce._lifecycle.revising import check_method, classes_table, completed
 from sqlfce._methods.fitted import Fitted, pattern_steps
 from sqlfce._methods.revision import Revision
-from sqlfce._reading import ReadOptions
+from sqlfce._reading import ReadOptions, ValueType
 from sqlfce._scoring.batches import open_input
 from sqlfce._sql import Ref, Table, query, step
 
@@ -22,9 +24,9 @@ from sqlfce._sql import Ref, Table, query, step
 def with_rows(run: Run, model: str, fitted: Fitted, data: object, reading: ReadOptions) -> Fitted:
     fix = "train it on the old and the new rows with retrain"
     check_method(fitted, f"model {model!r}", fix)
-    if "total_weight" in fitted.parameters:
-        raise Error(f"the rows of model {model!r} have weights, which are scaled together; {fix}")
-    old = fitted.tables
+    if weighing.is_balanced(fitted) and weighing.weight_column(fitted) is not None:
+        raise Error(f"model {model!r} holds its row weights only as --class-weight balanced them; {fix}")
+    old, weighted = fitted.tables, fitted.is_weighted
     ((last_row, last_pattern),) = run.rows(query(step("lifecycle/add/last_numbers"), **old))
     offset = max(last_row, fitted.row_count + fitted.skipped_rows)
     cells, class_cell, label = _read(run, fitted, data, reading, offset)
@@ -34,6 +36,8 @@ def with_rows(run: Run, model: str, fitted: Fitted, data: object, reading: ReadO
     class_ids = {c.id: ids[c.text] for c in fitted.target.classes}
     labelling = step("profile/labelled", is_text=target.value_type == "text")
     training = run.view(query(labelling, cells=cells, classes=classes))
+    if weighted:
+        training = weighing.weighed_as_trained(run, replace(fitted, target=target), training)
     if fitted.id_column is not None:
         ((known,),) = run.rows(query(step("lifecycle/add/known_ids"), training=training, **old))
         if known:
@@ -47,9 +51,8 @@ def with_rows(run: Run, model: str, fitted: Fitted, data: object, reading: ReadO
     codes = run.save(query(step("lifecycle/add/merged_categories"), seen=found.categories, **old))
     merged = [_merged(*pair) for pair in zip(fitted.attributes, found.attributes, strict=True)]
     layout = Layout(with_categories(run, codes, merged))
-    encoded = run.save(
-        query(*plane_steps(layout, ("row_number", "class_id")), cells=training, categories=codes)
-    )
+    carried = ["row_number", "class_id", *["row_weight"] * weighted]
+    encoded = run.save(query(*plane_steps(layout, carried), cells=training, categories=codes))
     old_planes = {plane.name for plane in fitted.layout.planes}
     merging = step("lifecycle/add/merged_rows", layout=layout, old_planes=old_planes, class_ids=class_ids)
     unpacking = step("encode/unpacked", layout=layout, table=Ref("merged_rows"))
@@ -57,7 +60,7 @@ def with_rows(run: Run, model: str, fitted: Fitted, data: object, reading: ReadO
     new_counts = query(
         *pattern_steps(layout), step("model/counts", layout=layout, weighted=False), encoded=encoded
     )
-    listing = step("model/members", layout=layout, has_id=fitted.id_column is not None, weighted=False)
+    listing = step("model/members", layout=layout, has_id=fitted.id_column is not None, weighted=weighted)
     new_members = query(listing, training=training, encoded=encoded, patterns=patterns)
     tables = {
         "classes": classes,
@@ -65,7 +68,9 @@ def with_rows(run: Run, model: str, fitted: Fitted, data: object, reading: ReadO
         "counts": run.save(
             query(step("lifecycle/add/merged_counts", class_ids=class_ids), new_counts=new_counts, **old)
         ),
-        "members": run.save(query(step("lifecycle/add/merged_members"), new_members=new_members, **old)),
+        "members": run.save(
+            query(step("lifecycle/add/merged_members", weighted=weighted), new_members=new_members, **old)
+        ),
     }
     grown = replace(
         fitted,
@@ -74,6 +79,8 @@ def with_rows(run: Run, model: str, fitted: Fitted, data: object, reading: ReadO
         row_count=fitted.row_count + found.row_count,
         skipped_rows=fitted.skipped_rows + skipped,
         pattern_count=run.count(patterns),
+        # The figure of --replace-if-better is that of the version before.
+        facts={name: fact for name, fact in fitted.facts.items() if name != "tested"},
     )
     return completed(run, grown, tables, Revision(fitted, codes, class_ids, last_pattern))
 
@@ -83,9 +90,16 @@ def _read(
 ) -> tuple[Table, Cell, str]:
     """A copy of the rows as cells, the cell of their class, and the data's name for messages."""
     name, stored = fitted.id_column, column_of(run, fitted.tables["members"], "training_row")
-    is_text = name is not None and stored.family == "text"
-    given = open_input(run, fitted, data, reading, True, also={name: "text"} if name and is_text else None)
+    weight = weighing.weight_column(fitted)
+    also: dict[str, ValueType] = {} if weight is None else {weight: "number"}
+    if name is not None and stored.family == "text":
+        also[name] = "text"
+    given = open_input(run, fitted, data, reading, True, also=also)
     assert given.class_cell
+    weights = []
+    if weight is not None:
+        weights = [Cell("row_weight", given.source.column(weight, "the model's --row-weight"), "number")]
+        check_cells(run, given.source, given.numbered, weights)
     carried = {"label": given.class_cell.column}
     if name is not None:
         key = carried["training_row"] = given.source.column(name, "the model's --id")
@@ -100,9 +114,13 @@ def _read(
         offset=offset,
         attributes=fitted.attributes,
         id_type=name and spelt(stored),
+        weighted=bool(weights),
     )
-    values = cells_step([given.class_cell, *given.cells], carried)
-    return run.save(query(values, renumbering, source=given.numbered)), given.class_cell, given.source.label
+    values = cells_step([given.class_cell, *given.cells, *weights], carried)
+    cells = run.save(query(values, source=given.numbered))
+    if weight is not None:
+        cells = without_weightless(run, cells, weight, given.source)
+    return run.view(query(renumbering, cells=cells)), given.class_cell, given.source.label
 
 
 def _merged(old: Attribute, new: Attribute) -> Attribute:

@@ -15,7 +15,7 @@ from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.revision import Revision
 from sqlfce._reading import ReadOptions, open_source
 from sqlfce._results import Result, Section
-from sqlfce._sql import Name, Table, query, step
+from sqlfce._sql import Table, query, step
 from sqlfce._storage import catalog, loading, writing
 from sqlfce._storage.publishing import publisher
 
@@ -101,11 +101,11 @@ def _matched(run: Run, fitted: Fitted, ids: Sequence[str]) -> Table:
 
 
 def _without(run: Run, model: str, fitted: Fitted, matched: Table) -> Fitted:
-    weighted = "total_weight" in fitted.parameters
-    old, about = fitted.tables, {"attributes": fitted.attributes, "weighted": weighted}
+    old = fitted.tables
     members = run.save(query(step("lifecycle/forget/left_members"), matched=matched, **old))
-    left = run.save(query(step("lifecycle/forget/left_patterns", **about), left_members=members, **old))
-    sizing = step("lifecycle/forget/class_sizes", copies=Name("row_weight" if weighted else "row_count"))
+    leaving = step("lifecycle/forget/left_patterns", attributes=fitted.attributes)
+    left = run.save(query(leaving, left_members=members, **old))
+    sizing = step("lifecycle/forget/class_sizes")
     sizes = {class_id: size for class_id, *size in run.rows(query(sizing, left_patterns=left))}
     if not sizes:
         raise Error(
@@ -133,20 +133,18 @@ def _without(run: Run, model: str, fitted: Fitted, matched: Table) -> Fitted:
     layout = Layout(with_categories(run, codes, attributes))
     pairs = zip(layout.attributes, fitted.attributes, strict=True)
     changed = [a.id for a, before in pairs if a.category_count != before.category_count]
-    recoding = step("lifecycle/forget/recoded", changed=changed, class_ids=class_ids, **about)
-    packing = step("lifecycle/forget/repacked", layout=layout, weighted=weighted)
+    recoding = step("lifecycle/forget/recoded", changed=changed, class_ids=class_ids, attributes=attributes)
+    packing = step("lifecycle/forget/repacked", layout=layout)
     patterns = run.save(query(recoding, packing, left_patterns=left, left_categories=codes))
     tables = {
         "classes": classes_table(run, classes, old["classes"]),
         "patterns": patterns,
-        "counts": run.save(query(step("model/counts", layout=layout, weighted=weighted), patterns=patterns)),
+        "counts": run.save(query(step("model/counts", layout=layout, weighted=False), patterns=patterns)),
         "members": members,
     }
-    pattern_count, row_count, weight = map(sum, zip(*sizes.values(), strict=True))
+    pattern_count, row_count = map(sum, zip(*sizes.values(), strict=True))
     target = replace(fitted.target, classes=classes)
     smaller = replace(fitted, layout=layout, target=target, row_count=row_count, pattern_count=pattern_count)
-    if weighted:
-        smaller = smaller.adding(parameters={"total_weight": weight})
     smaller = _for_its_classes(smaller, list(class_ids))
     return completed(run, smaller, tables, Revision(fitted, codes, class_ids))
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlfce._encoding.target import Class
 from sqlfce._engines import Run, constants
 from sqlfce._errors import Error
+from sqlfce._lifecycle.weighing import reweighed
 from sqlfce._methods import method_named
 from sqlfce._methods.fitted import ATTRIBUTE_COLUMNS, Fitted, attribute_rows
 from sqlfce._methods.revision import Revision
@@ -36,4 +37,6 @@ def completed(run: Run, fitted: Fitted, tables: Mapping[str, Table], revision: R
     }
     facts = {name: fact for name, fact in fitted.facts.items() if name not in _OUTDATED_FACTS}
     shared = replace(fitted, facts=facts).adding({**tables, **made})
+    if fitted.is_weighted:
+        shared = reweighed(run, shared)
     return method_named(fitted.method).revised(run, shared, revision)

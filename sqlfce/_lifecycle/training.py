@@ -7,12 +7,12 @@ from typing import Any, cast
 
 from sqlfce._encoding.preparing import prepare
 from sqlfce._engines import Run
-from sqlfce._errors import Error
+from sqlfce._errors import Error, listing, warn
 from sqlfce._evaluation.verbs import figure_on
 from sqlfce._methods.fitted import Fitted
 from sqlfce._metrics import merit
 from sqlfce._options import Recipe, options_from_json, options_to_json, whole_number
-from sqlfce._reading import ReadOptions, Source
+from sqlfce._reading import ReadOptions, Source, folded
 from sqlfce._scoring.batches import open_input
 from sqlfce._scoring.thresholds import carried_forward
 from sqlfce._sql import query, step
@@ -84,7 +84,17 @@ def train(run: Run, order: Order, replace_it: bool, same_columns_as: Fitted | No
     if same_columns_as is not None:
         fitted = carried_forward(same_columns_as, fitted)
     writing.store(run, model, fitted, replace_it or current is not None, keep, follows=current)
+    if current is not None and (needed := _new_inputs(current, fitted)):
+        warn(
+            f"this version of model {model!r} also needs {listing(needed)} in the rows that it scores; "
+            "give every caller that, or leave it out of the data and train again"
+        )
     return contest
+
+
+def _new_inputs(old: Fitted, new: Fitted) -> list[str]:
+    known = {folded(a.name) for a in old.attributes}
+    return [a.name for a in new.attributes if folded(a.name) not in known]
 
 
 def _tested(run: Run, fitted: Fitted, order: Order) -> tuple[Source, float]:

@@ -38,7 +38,16 @@ class _Scripts(Routines):
 
     def _statements(self, routine: Routine, fitted: Fitted) -> list[str]:
         cells = [Cell(f"v{a.id}", Column(a.name, "text"), a.value_type) for a in fitted.attributes]
-        pipeline, _ = routine.plan(fitted, Caller(Scoring(self.dialect), cells, argument=_argument))
+
+        def argument(name: str) -> Sql:
+            is_text = isinstance(routine.arguments[name], str)
+            return (
+                self.sql("routines/spark/text_argument", hex=_argument(f"hex({name})"))
+                if is_text
+                else _argument(name)
+            )
+
+        pipeline, _ = routine.plan(fitted, Caller(Scoring(self.dialect), cells, argument=argument))
         if isinstance(pipeline, str):
             return [self.sql("routines/spark/refusal", message=pipeline)]
         parsed = [cell for cell in cells if cell.value_type != "text"]

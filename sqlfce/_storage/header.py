@@ -35,6 +35,7 @@ def header_of(fitted: Fitted) -> Header:
         "parameter": fitted.parameters,
         "fact": fitted.facts,
         "attribute": attributes,
+        "trial": {n: t.figure for n, t in enumerate(fitted.trials, 1) if t.figure is not None},
     }
     return {name: str(value) for name, value in plain.items() if value is not None} | {
         f"{group}.{name}": json.dumps(value)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from sqlfce._encoding.attributes import Attribute
@@ -61,7 +62,11 @@ def opened(
         fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in known.items()}
         attributes.append(Attribute(**fields, edges=tuple(edges[row[0]])))
     classes = [Class(*row) for row in read("classes", "class_id", "label_text", "number_value", "row_count")]
-    trials = [Trial(*row[1:]) for row in read("trials", "trial", "setting", "choice", "accuracy", "chosen")]
+    figures, tried = (
+        values(header, "trial"),
+        read("trials", "trial", "setting", "choice", "accuracy", "chosen"),
+    )
+    trials = [replace(Trial(*row), figure=figures.get(str(number))) for number, *row in tried]
     stated: dict[str, Any] = header
     method, settings = method_named(header["method"]), texts(header, "method")
     is_first_format = catalog.format_of(header) == 1

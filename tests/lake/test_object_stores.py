@@ -4,6 +4,7 @@ import datetime
 import gzip
 import random
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -20,7 +21,7 @@ from sqlfce._cli.main import run
 from sqlfce._lake import stores
 from sqlfce._lake.locations import locate
 from tests.lake.places import customers
-from tests.lake.s3_server import free_ports
+from tests.lake.s3_server import LOOPBACK
 
 pytestmark = pytest.mark.xdist_group("s3")
 
@@ -203,8 +204,9 @@ def test_each_failure_gets_one_line(capfd, database, s3, bucket, monkeypatch):
             line = failure(capfd, database, "predict", *arguments)
             assert "refused the credentials; check AWS_ACCESS_KEY_ID" in line
             assert "not-the-right-one" not in line
-    with monkeypatch.context() as patch:
-        for name, value in s3.environment(free_ports(1)[0]).items():
+    with monkeypatch.context() as patch, socket.socket() as deaf:
+        deaf.bind((LOOPBACK, 0))
+        for name, value in s3.environment(deaf.getsockname()[1]).items():
             patch.setenv(name, value)
         assert "cannot be reached" in failure(capfd, database, "predict", url)
     assert run(["predict", url, "--db", str(database)]) == 0

@@ -66,6 +66,67 @@ def test_forgetting_equals_a_fresh_training(db, method, seed):
     assert_alike(model, fresh, queries, without=["n_out_of_range"])
 
 
+WEIGHINGS = [
+    {"row_weight": "w"},
+    {"class_weight": "balanced"},
+    {"row_weight": "w", "class_weight": {"c1": 3}},
+]
+
+
+def with_weights(rows, options):
+    """Some are 0, and the largest comes last."""
+    weights = [*(n * 7 % 5 / 4 for n in range(len(rows) - 1)), 40.0]
+    return [row | {"w": w} for row, w in zip(rows, weights, strict=True)] if "row_weight" in options else rows
+
+
+@pytest.mark.parametrize(("method", "options"), [*zip(("smd", "jddmd", "smd"), WEIGHINGS, strict=True)])
+def test_weighted_rows_are_added_and_forgotten_as_in_a_fresh_training(db, method, options):
+    old, new, queries = numbered(1)
+    rows, options = with_weights(old + new, options), {"method": method, "replace": True, **options}
+    model = train(db, rows[:60], **options).add(table(rows[60:]))
+    assert_alike(model, train(db, rows, model="fresh", **options), queries)
+    model.forget(ids=[row["id"] for row in rows[:20] + rows[-6:]])
+    assert_alike(model, train(db, rows[20:-6], model="fresh", **options), queries, ["n_out_of_range"])
+
+
+def test_balanced_row_weights_can_be_forgotten_but_not_added_to(db):
+    options = {"row_weight": "w", "class_weight": "balanced"}
+    old, _, queries = numbered(0)
+    rows = with_weights(old, options)
+    model = train(db, rows, **options)
+    with pytest.raises(sqlfce.Error, match=r"balanced.*retrain"):
+        model.add(table(rows))
+    model.forget(ids=[row["id"] for row in rows[40:]])
+    fresh = train(db, rows[:40], model="fresh", **options)
+    got, expected = (m.predict(table(queries))["membership_c0"].to_pylist() for m in (model, fresh))
+    assert got == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_bad_weight_of_an_added_row_is_refused(db):
+    rows = with_weights(numbered(0)[0], WEIGHINGS[0])
+    model = train(db, rows, row_weight="w")
+    with pytest.raises(sqlfce.Error, match=r"row 2: .*'w' is missing, negative"):
+        model.add(table([rows[1], rows[2] | {"w": -1.0}]))
+    with pytest.raises(sqlfce.Error, match="'w'"):
+        model.add(table(rows).drop_columns("w"))
+
+
+def test_learned_with_weights_calibration_and_a_threshold_comes_back_to_its_answers(db):
+    old, new, queries = numbered(0)
+    rows = with_weights(old + new[:-6], WEIGHINGS[0])
+    model = train(db, rows[:60], method="learned", calibrate=True, **WEIGHINGS[2])
+    model.decide(table(rows[60:]), gain=5, cost=1)
+    before = model.predict(table(queries)).drop_columns("n_out_of_range")
+    with pytest.warns(sqlfce.DataWarning, match="carried forward"):
+        after = model.add(table(rows[60:])).predict(table(queries))
+    assert after == model.predict(table(queries), plan="literal")
+    assert after["membership"] != before["membership"]
+    with pytest.raises(sqlfce.Error, match="no curve for the new class 'b'"):
+        model.add(table([new[-1] | {"w": 1.0}]))
+    model.forget(ids=[row["id"] for row in rows[60:]])
+    assert model.predict(table(queries)).drop_columns("n_out_of_range") == before
+
+
 def test_a_released_model_takes_rows(tmp_path):
     with duckdb.connect(shutil.copy(FIXTURES / "models" / "format1.duckdb", tmp_path)) as connection:
         model = sqlfce.connect(connection).model("jddmd")

@@ -30,3 +30,11 @@ def test_parameters_and_facts_keep_their_types_through_storage_and_export():
     assert json.loads(header["fact.sqlfce_version"]) == metadata.version("sqlfce")
     age = datetime.datetime.now(datetime.UTC) - datetime.datetime.fromisoformat(opened.facts["trained_at"])
     assert 0 <= age.total_seconds() < 600
+
+
+def test_the_figure_of_each_choice_is_stored(db):
+    rows = table(generated(3, rows=60)[0])
+    trials = db.train(rows, "class", metric="log_loss").describe().trials
+    assert trials
+    assert min(trials, key=lambda trial: trial["figure"])["figure"] > 0
+    assert all(trial["figure"] != trial["accuracy"] for trial in trials)

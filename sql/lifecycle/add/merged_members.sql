@@ -1,4 +1,4 @@
 -- members, new_members -> merged_members: both.
-SELECT row_number, training_row, pattern_id, fingerprint FROM {{ ref("members") }}
+SELECT row_number, training_row, pattern_id, fingerprint{% if weighted %}, row_weight{% endif %} FROM {{ ref("members") }}
 UNION ALL
-SELECT row_number, training_row, pattern_id, fingerprint FROM {{ ref("new_members") }}
+SELECT row_number, training_row, pattern_id, fingerprint{% if weighted %}, row_weight{% endif %} FROM {{ ref("new_members") }}

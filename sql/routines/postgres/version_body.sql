@@ -4,8 +4,8 @@ DECLARE
     sqlfce_keys TEXT[] := ARRAY[{{ names }}];
     sqlfce_key TEXT;
     sqlfce_kept TEXT[] := ARRAY(SELECT jsonb_array_elements_text(sqlfce_arguments -> 'keep'));
-{% for argument in arguments %}
-    {{ name(argument) }} BIGINT := sqlfce_arguments ->> {{ argument }};
+{% for argument, default in arguments.items() %}
+    {{ name(argument) }} {% if default is string %}TEXT{% else %}BIGINT{% endif %} := sqlfce_arguments ->> {{ argument }};
 {% endfor %}
 BEGIN
     {# As in the command: by exact name, else ignoring letter case, outer spaces and what PostgreSQL cuts off. #}

@@ -23,7 +23,8 @@ from sqlfce._engines.spark.types import family_of, from_spark
 from sqlfce._errors import Error, UsageError, listing
 from sqlfce._sql import Query, Sql, Table, query, step
 
-_ROUTINE_NAME = re.compile(r".*_(predict|explain|evidence)")
+# Describing a function costs a statement, so only those that could be ours are described.
+_ROUTINE_NAME = re.compile(r".*_(predict|explain|evidence|reasons)")
 
 
 class SparkRun(Run):

@@ -1,0 +1,61 @@
+"""The weights of a model's rows, after some have been added or forgotten."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from sqlfce._encoding.training_set import TrainingSet
+from sqlfce._encoding.weights import class_totals, weighed, with_class_weights
+from sqlfce._engines import Run
+from sqlfce._errors import Error
+from sqlfce._evaluation.labelled import trained_with
+from sqlfce._methods.fitted import Fitted
+from sqlfce._sql import Name, Table, query, step
+
+_MEMBER_COLUMNS = [Name(n) for n in ("row_number", "training_row", "pattern_id", "fingerprint", "row_weight")]
+
+
+def weight_column(fitted: Fitted) -> str | None:
+    return trained_with(fitted, "row_weight", None)
+
+
+def _class_weight(fitted: Fitted) -> object:
+    return fitted.facts.get("options", {}).get("class_weight")
+
+
+def is_balanced(fitted: Fitted) -> bool:
+    return _class_weight(fitted) == "balanced"
+
+
+def _training_set(fitted: Fitted, rows: Table, has_weights: bool) -> TrainingSet:
+    categories, classes = fitted.tables["categories"], fitted.tables["classes"]
+    return TrainingSet(
+        rows, fitted.row_count, fitted.attributes, categories, fitted.target, classes, is_weighted=has_weights
+    )
+
+
+def weighed_as_trained(run: Run, fitted: Fitted, new_rows: Table) -> Table:
+    """With their own weight, or 1, times the weight that --class-weight named for their class."""
+    given, factors = _class_weight(fitted), {}
+    for label, factor in given.items() if isinstance(given, Mapping) else ():
+        with suppress(Error):  # the class may have been forgotten
+            factors[fitted.target.named(label, "--class-weight").id] = factor
+    return weighed(run, _training_set(fitted, new_rows, weight_column(fitted) is not None), factors).rows
+
+
+def reweighed(run: Run, fitted: Fitted) -> Fitted:
+    """The members have weights, which are balanced and rounded again, and summed for patterns and counts."""
+    tables, layout = fitted.tables, fitted.layout
+    classed = run.view(query(step("lifecycle/classed_members"), **tables))
+    if is_balanced(fitted):
+        training = _training_set(fitted, classed, weight_column(fitted) is not None)
+        training = with_class_weights(run, training, "balanced")
+    else:
+        training = weighed(run, _training_set(fitted, classed, True), {})
+    members = run.save(query(step("engine/all", table=training.rows, columns=_MEMBER_COLUMNS)))
+    summing = step("lifecycle/weighed_patterns", layout=layout)
+    patterns = run.save(query(summing, patterns=tables["patterns"], members=members))
+    counts = run.save(query(step("model/counts", layout=layout, weighted=True), patterns=patterns))
+    return fitted.adding(
+        {"members": members, "patterns": patterns, "counts": counts},
+        parameters={"total_weight": sum(total.weight for total in class_totals(run, training).values())},
+    )
