@@ -44,7 +44,8 @@ class DuckDBConnection(Connection):
         wishes = {"threads": threads, "memory_limit": memory_limit}
         self._settings = {name: value for name, value in wishes.items() if value is not None}
         self.path = target if isinstance(target, Path) else None
-        if self.path and schema and schema.lower() == self.path.stem.lower():
+        # DuckDB names a database after its file, up to the first dot.
+        if self.path and schema and schema.lower() == self.path.name.lstrip(".").partition(".")[0].lower():
             raise UsageError(
                 f"DuckDB cannot tell --schema {schema!r} from the database of that name; rename one"
             )
