@@ -30,7 +30,8 @@ class Database:
         lower_is_better: bool = False, delimiter: str | None = None, decimal: str | None = None,
         encoding: str | None = None, skip: int | None = None, no_header: bool = False,
         null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> Comparison: ...
+        sheet: str | int | None = None, where: str | None = None,
+        sql: Literal[False] = False) -> Comparison: ...
     @overload
     def compare(self, results: object, *, sql: Literal[True], **options: object) -> str: ...
     @overload
@@ -54,7 +55,8 @@ class Database:
         fit_locally: bool | None = None, delimiter: str | None = None, decimal: str | None = None,
         encoding: str | None = None, skip: int | None = None, no_header: bool = False,
         null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> CrossValidation: ...
+        sheet: str | int | None = None, where: str | None = None,
+        sql: Literal[False] = False) -> CrossValidation: ...
     @overload
     def cv(self, data: object, target: str, *, sql: Literal[True], **options: object) -> str: ...
     @overload
@@ -66,7 +68,7 @@ class Database:
         terms: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None, seed: int | None = 0,
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
+        date_format: str | None = None, sheet: str | int | None = None, where: str | None = None,
         sql: Literal[False] = False) -> Dependency: ...
     @overload
     def dependency(self, data: object, target: str, *, sql: Literal[True], **options: object) -> str: ...
@@ -92,45 +94,47 @@ class Database:
         terms: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None, seed: int | None = 0,
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
+        date_format: str | None = None, sheet: str | int | None = None, where: str | None = None,
         sql: Literal[False] = False) -> Reducts: ...
     @overload
     def reducts(self, data: object, target: str, *, sql: Literal[True], **options: object) -> str: ...
     @overload
-    def regions(self, data: object, target: str, *, attributes: str | Sequence[str] | None = None,
-        beta: float = 1.0, summary: bool = False, prefix: str = "", out: None = None, into: None = None,
-        replace: bool = False, excel_safe: bool = False, bins: int | str | Mapping[str, int] | None = "auto",
+    def regions(self, data: object, target: str, *, id: str | None = None,
+        attributes: str | Sequence[str] | None = None, beta: float = 1.0, summary: bool = False,
+        prefix: str = "", out: None = None, into: None = None, replace: bool = False,
+        excel_safe: bool = False, bins: int | str | Mapping[str, int] | None = "auto",
         categorical: str | Sequence[str] | None = None, numeric: str | Sequence[str] | None = None,
         ignore: str | Sequence[str] | None = None,
         cuts: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None,
         terms: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None, seed: int | None = 0,
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
+        date_format: str | None = None, sheet: str | int | None = None, where: str | None = None,
         sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
-    def regions(self, data: object, target: str, *, attributes: str | Sequence[str] | None = None,
-        beta: float = 1.0, summary: bool = False, prefix: str = "", out: str | PathLike[str],
-        into: None = None, replace: bool = False, excel_safe: bool = False,
+    def regions(self, data: object, target: str, *, id: str | None = None,
+        attributes: str | Sequence[str] | None = None, beta: float = 1.0, summary: bool = False,
+        prefix: str = "", out: str | PathLike[str], into: None = None, replace: bool = False,
+        excel_safe: bool = False, bins: int | str | Mapping[str, int] | None = "auto",
+        categorical: str | Sequence[str] | None = None, numeric: str | Sequence[str] | None = None,
+        ignore: str | Sequence[str] | None = None,
+        cuts: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None,
+        terms: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None, seed: int | None = 0,
+        delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
+        skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
+        date_format: str | None = None, sheet: str | int | None = None, where: str | None = None,
+        sql: Literal[False] = False) -> None: ...
+    @overload
+    def regions(self, data: object, target: str, *, id: str | None = None,
+        attributes: str | Sequence[str] | None = None, beta: float = 1.0, summary: bool = False,
+        prefix: str = "", out: None = None, into: str, replace: bool = False, excel_safe: bool = False,
         bins: int | str | Mapping[str, int] | None = "auto", categorical: str | Sequence[str] | None = None,
         numeric: str | Sequence[str] | None = None, ignore: str | Sequence[str] | None = None,
         cuts: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None,
         terms: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None, seed: int | None = 0,
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
-        sql: Literal[False] = False) -> None: ...
-    @overload
-    def regions(self, data: object, target: str, *, attributes: str | Sequence[str] | None = None,
-        beta: float = 1.0, summary: bool = False, prefix: str = "", out: None = None, into: str,
-        replace: bool = False, excel_safe: bool = False, bins: int | str | Mapping[str, int] | None = "auto",
-        categorical: str | Sequence[str] | None = None, numeric: str | Sequence[str] | None = None,
-        ignore: str | Sequence[str] | None = None,
-        cuts: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None,
-        terms: str | Sequence[str] | Mapping[str, Sequence[float]] | None = None, seed: int | None = 0,
-        delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
-        skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
+        date_format: str | None = None, sheet: str | int | None = None, where: str | None = None,
         sql: Literal[False] = False) -> None: ...
     @overload
     def regions(self, data: object, target: str, *, sql: Literal[True], **options: object) -> str: ...
@@ -153,7 +157,8 @@ class Database:
         fit_locally: bool | None = None, delimiter: str | None = None, decimal: str | None = None,
         encoding: str | None = None, skip: int | None = None, no_header: bool = False,
         null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> pyarrow.Table: ...
+        sheet: str | int | None = None, where: str | None = None,
+        sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
     def suspects(self, data: object, target: str, *, id: str | None = None, folds: int = 5,
         group: str | None = None,
@@ -173,7 +178,7 @@ class Database:
         fit_locally: bool | None = None, delimiter: str | None = None, decimal: str | None = None,
         encoding: str | None = None, skip: int | None = None, no_header: bool = False,
         null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+        sheet: str | int | None = None, where: str | None = None, sql: Literal[False] = False) -> None: ...
     @overload
     def suspects(self, data: object, target: str, *, id: str | None = None, folds: int = 5,
         group: str | None = None,
@@ -193,7 +198,7 @@ class Database:
         fit_locally: bool | None = None, delimiter: str | None = None, decimal: str | None = None,
         encoding: str | None = None, skip: int | None = None, no_header: bool = False,
         null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+        sheet: str | int | None = None, where: str | None = None, sql: Literal[False] = False) -> None: ...
     @overload
     def suspects(self, data: object, target: str, *, sql: Literal[True], **options: object) -> str: ...
     @overload
@@ -214,7 +219,7 @@ class Database:
         fit_locally: bool | None = None, delimiter: str | None = None, decimal: str | None = None,
         encoding: str | None = None, skip: int | None = None, no_header: bool = False,
         null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> Model: ...
+        sheet: str | int | None = None, where: str | None = None, sql: Literal[False] = False) -> Model: ...
     @overload
     def train(self, data: object, target: str, *, sql: Literal[True], **options: object) -> str: ...
 
@@ -223,7 +228,7 @@ class Model:
     def add(self, data: object, *, delimiter: str | None = None, decimal: str | None = None,
         encoding: str | None = None, skip: int | None = None, no_header: bool = False,
         null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> Self: ...
+        sheet: str | int | None = None, where: str | None = None, sql: Literal[False] = False) -> Self: ...
     @overload
     def add(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
     @overload
@@ -237,14 +242,15 @@ class Model:
         into: None = None, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> pyarrow.Table: ...
+        sheet: str | int | None = None, where: str | None = None,
+        sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
     def curve(self, data: object, *, gain: float | None = None, cost: float | None = None,
         positive: str | int | float | bool | None = None, row_weight: str | None = None,
         out: str | PathLike[str], into: None = None, replace: bool = False, excel_safe: bool = False,
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
+        date_format: str | None = None, sheet: str | int | None = None, where: str | None = None,
         sql: Literal[False] = False) -> None: ...
     @overload
     def curve(self, data: object, *, gain: float | None = None, cost: float | None = None,
@@ -252,7 +258,7 @@ class Model:
         into: str, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+        sheet: str | int | None = None, where: str | None = None, sql: Literal[False] = False) -> None: ...
     @overload
     def curve(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
     @overload
@@ -261,7 +267,8 @@ class Model:
         row_weight: str | None = None, delimiter: str | None = None, decimal: str | None = None,
         encoding: str | None = None, skip: int | None = None, no_header: bool = False,
         null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> Decision: ...
+        sheet: str | int | None = None, where: str | None = None,
+        sql: Literal[False] = False) -> Decision: ...
     @overload
     def decide(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
     @overload
@@ -272,7 +279,8 @@ class Model:
     def drift(self, data: object, *, delimiter: str | None = None, decimal: str | None = None,
         encoding: str | None = None, skip: int | None = None, no_header: bool = False,
         null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> pyarrow.Table: ...
+        sheet: str | int | None = None, where: str | None = None,
+        sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
     def drift(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
     @overload
@@ -284,7 +292,7 @@ class Model:
         row_weight: str | None = None, plan: Literal["auto", "literal", "scan", "index"] = "auto",
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
+        date_format: str | None = None, sheet: str | int | None = None, where: str | None = None,
         sql: Literal[False] = False) -> Evaluation: ...
     @overload
     def evaluate(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
@@ -296,7 +304,8 @@ class Model:
         excel_safe: bool = False, delimiter: str | None = None, decimal: str | None = None,
         encoding: str | None = None, skip: int | None = None, no_header: bool = False,
         null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> pyarrow.Table: ...
+        sheet: str | int | None = None, where: str | None = None,
+        sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
     def explain(self, data: object, *, row: int | None = None,
         part: Literal["contributions", "evidence"] = "contributions", max_evidence: int = 20,
@@ -305,7 +314,7 @@ class Model:
         excel_safe: bool = False, delimiter: str | None = None, decimal: str | None = None,
         encoding: str | None = None, skip: int | None = None, no_header: bool = False,
         null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+        sheet: str | int | None = None, where: str | None = None, sql: Literal[False] = False) -> None: ...
     @overload
     def explain(self, data: object, *, row: int | None = None,
         part: Literal["contributions", "evidence"] = "contributions", max_evidence: int = 20,
@@ -313,7 +322,7 @@ class Model:
         resume: bool = False, out: None = None, into: str, replace: bool = False, excel_safe: bool = False,
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
+        date_format: str | None = None, sheet: str | int | None = None, where: str | None = None,
         sql: Literal[False] = False) -> None: ...
     @overload
     def explain(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
@@ -329,7 +338,7 @@ class Model:
     def forget(self, *, ids: str | Sequence[str] | None = None, ids_from: object = None,
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
+        date_format: str | None = None, sheet: str | int | None = None, where: str | None = None,
         sql: Literal[False] = False) -> Forgotten: ...
     @overload
     def forget(self, *, sql: Literal[True], **options: object) -> str: ...
@@ -346,7 +355,8 @@ class Model:
         into: None = None, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> pyarrow.Table: ...
+        sheet: str | int | None = None, where: str | None = None,
+        sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
     def predict(self, data: object, *, keep: str | Sequence[str] | None = None, prefix: str = "",
         plan: Literal["auto", "literal", "scan", "index"] = "auto", with_version: bool = False,
@@ -354,7 +364,7 @@ class Model:
         into: None = None, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+        sheet: str | int | None = None, where: str | None = None, sql: Literal[False] = False) -> None: ...
     @overload
     def predict(self, data: object, *, keep: str | Sequence[str] | None = None, prefix: str = "",
         plan: Literal["auto", "literal", "scan", "index"] = "auto", with_version: bool = False,
@@ -362,7 +372,7 @@ class Model:
         replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+        sheet: str | int | None = None, where: str | None = None, sql: Literal[False] = False) -> None: ...
     @overload
     def predict(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
     @overload
@@ -371,14 +381,15 @@ class Model:
         into: None = None, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> pyarrow.Table: ...
+        sheet: str | int | None = None, where: str | None = None,
+        sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
     def reasons(self, data: object, *, top: int = 3, keep: str | Sequence[str] | None = None,
         positive: object = None, plan: Literal["auto", "literal", "scan", "index"] = "auto",
         out: str | PathLike[str], into: None = None, replace: bool = False, excel_safe: bool = False,
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
+        date_format: str | None = None, sheet: str | int | None = None, where: str | None = None,
         sql: Literal[False] = False) -> None: ...
     @overload
     def reasons(self, data: object, *, top: int = 3, keep: str | Sequence[str] | None = None,
@@ -386,7 +397,7 @@ class Model:
         into: str, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+        sheet: str | int | None = None, where: str | None = None, sql: Literal[False] = False) -> None: ...
     @overload
     def reasons(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
     @overload
@@ -394,14 +405,14 @@ class Model:
         positive: str | int | float | bool | None = None, replace: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
-        sheet: str | int | None = None, sql: Literal[False] = False) -> None: ...
+        sheet: str | int | None = None, where: str | None = None, sql: Literal[False] = False) -> None: ...
     @overload
     def report(self, data: object = None, *, sql: Literal[True], **options: object) -> str: ...
     @overload
     def retrain(self, data: object, *, replace_if_better: object = None, keep_versions: int | None = None,
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
-        date_format: str | None = None, sheet: str | int | None = None,
+        date_format: str | None = None, sheet: str | int | None = None, where: str | None = None,
         sql: Literal[False] = False) -> Self: ...
     @overload
     def retrain(self, data: object, *, sql: Literal[True], **options: object) -> str: ...

@@ -132,6 +132,8 @@ class Database(Validating, Exploring):
             (
                 *(name, h.get("method"), h.get("target"), int(h.get("rows", 0))),
                 *(int(h[catalog.FORMAT_SETTING]), catalog.version_of(h)),
+                # Not parsed, so that a model of a newer format is listed too.
+                h.get("fact.trained_at", "").strip('"') or None,
             )
             for name, h in catalog.headers(run).items()
         ]
@@ -142,6 +144,7 @@ class Database(Validating, Exploring):
             "rows": int,
             "format_version": int,
             "version": int,
+            "trained_at": str,
         }
         return run.deliver(query(constants(run.dialect, "models", columns, rows)))
 

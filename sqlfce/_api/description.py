@@ -63,9 +63,8 @@ class Description(Result):
             ("target", self.target),
             ("rows", f"{self.rows:,} ({self.patterns:,} distinct patterns){skipped}"),
             *([("id", self.id_column)] if self.id_column else []),
-            *self.settings.items(),
+            *(self.settings | ({"held out": _in_words(self.held_out)} if self.held_out else {})).items(),
             ("version", f"{self.version}" + (f", trained at {self.trained_at}" if self.trained_at else "")),
-            *([("held-out rows", _in_words(self.held_out))] if self.held_out else []),
             *(("warning", text) for text in self.warnings),
             *([("comparison", self._verdict())] if self.comparison else []),
         ]
@@ -98,9 +97,15 @@ class Description(Result):
 
 
 def _in_words(held_out: dict[str, Any]) -> str:
-    against = held_out.get("baseline_accuracy")
-    guessing = "" if against is None else f", against {against:.1%} for the commonest class"
-    return f"{held_out['accuracy']:.1%} right{guessing}"
+    phrases = {
+        "accuracy": "accuracy {:.1%}",
+        "baseline_accuracy": " (guessing the commonest class: {:.1%})",
+        "roc_auc": ", AUC {:.3f}",
+        "log_loss": ", log loss {:.3f}",
+    }
+    return "".join(
+        text.format(held_out[key]) for key, text in phrases.items() if held_out.get(key) is not None
+    )
 
 
 def _values(attribute: dict[str, Any]) -> str:
@@ -108,7 +113,8 @@ def _values(attribute: dict[str, Any]) -> str:
         return "words"
     if attribute["bins"] is None:
         return f"{attribute['categories']:,} categories"
-    return f"{attribute['bins']} bins, {attribute['minimum']} to {attribute['maximum']}"
+    low, high = (str(attribute[end]).removesuffix(".0") for end in ("minimum", "maximum"))
+    return f"{attribute['bins']} bins, {low} to {high}"
 
 
 def _described(a: Attribute) -> dict[str, Any]:

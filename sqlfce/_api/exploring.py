@@ -51,6 +51,7 @@ class Exploring(Handle):
         data: object,
         target: str,
         *,
+        id: str | None = None,
         attributes: Names | None = None,
         beta: float = 1.0,
         summary: bool = False,
@@ -75,7 +76,16 @@ class Exploring(Handle):
         destination = _output.destination(run, **output)
         chosen = names("--attributes", attributes)
         source, rows = regions(
-            run, data, target, chosen, recipe, reading, beta=beta, summary=summary, prefix=prefix
+            run,
+            data,
+            target,
+            chosen,
+            recipe,
+            reading,
+            id_column=id,
+            beta=beta,
+            summary=summary,
+            prefix=prefix,
         )
         destination.check_against(source)
         return destination.receive(rows)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _ROWS_ON_A_TERMINAL = 50
 _CELL_WIDTH = 40
+_ANSWERS = ("prediction", "membership", "selected", "accepted", "reason", "region", "contribution")
 
 
 def is_terminal() -> bool:
@@ -138,9 +139,7 @@ def _show_first_rows(path: Path) -> None:
 
 def _columns_that_fit(names: Sequence[str], records: Sequence[Mapping[str, object]]) -> list[str]:
     """As many as the terminal is wide enough for: the answer first, then from the left."""
-    answers = [
-        name for name in names if name.endswith(("prediction", "membership", "region", "contribution"))
-    ]
+    answers = [name for name in names if name.endswith(_ANSWERS)]
     room = shutil.get_terminal_size().columns + 3
     fitting: set[str] = set()
     for name in dict.fromkeys([*answers, *names]):

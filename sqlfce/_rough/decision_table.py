@@ -49,11 +49,12 @@ def open_table(
     recipe: Recipe,
     reading: ReadOptions,
     *,
+    id_column: str | None = None,
     fuzzy: bool = False,
     all_together: bool = True,
 ) -> DecisionTable:
     """`all_together` refuses more fuzzy attributes than one set may hold."""
-    prepared = prepare(run, data, target, recipe, reading, only=chosen, in_place=True)
+    prepared = prepare(run, data, target, recipe, reading, id_column=id_column, only=chosen, in_place=True)
     own = _for_attributes_of(prepared, recipe)
     if fuzzy:
         return _with_terms(run, prepared, own, all_together)
@@ -66,7 +67,7 @@ def open_table(
     with run.scratch(), warnings.catch_warnings(action="ignore", category=DataWarning):
         nested = [column.name for column in prepared.source.columns if column.family == "other"]
         plain = replace(recipe, ignore=(*recipe.ignore, *nested))
-        whole = prepare(run, prepared.source, target, plain, reading, in_place=True)
+        whole = prepare(run, prepared.source, target, plain, reading, id_column=id_column, in_place=True)
         edges = {a.name: a.edges for a in with_bins(run, whole.training, _for_attributes_of(whole, recipe))}
     return DecisionTable(prepared, [replace(a, edges=edges[a.name]) for a in training.attributes], {})
 

@@ -16,6 +16,8 @@ class AttributeDependency:
 
 @dataclass(frozen=True)
 class Dependency(Result):
+    """How far attributes determine the class: together, and each one."""
+
     gamma: float
     positive_rows: float  # a whole number unless fuzzy
     rows: int
@@ -39,6 +41,8 @@ class Dependency(Result):
 
 @dataclass(frozen=True)
 class Reducts(Result):
+    """Minimal sets of attributes that determine the class as well as all of them do."""
+
     reducts: list[list[str]]
     core: list[str] | None  # None if it would take too long a search
     gamma: float

@@ -68,12 +68,13 @@ def regions(
     recipe: Recipe,
     reading: ReadOptions,
     *,
+    id_column: str | None = None,
     beta: float = 1.0,
     summary: bool = False,
     prefix: str = "",
 ) -> tuple[Source, Query]:
     precision = _precision(beta)
-    table = open_table(run, data, target, chosen, recipe, reading)
+    table = open_table(run, data, target, chosen, recipe, reading, id_column=id_column)
     source, training, keys = table.prepared.source, table.prepared.training, Keys(table.attributes)
     if not summary and (clashes := [prefix + name for name in REGION_COLUMNS if source.find(prefix + name)]):
         raise Error(

@@ -145,6 +145,14 @@ def test_regions_keep_rows_without_a_class_and_the_type_of_the_class(db):
     assert found["lower_class"] == [None, None, None, 2]
 
 
+@pytest.mark.parametrize("large_table", [1, 1000])
+def test_the_id_of_regions_passes_through_and_is_no_attribute(db, monkeypatch, large_table):
+    monkeypatch.setattr("sqlfce._encoding.preparing.LARGE_TABLE", large_table)
+    data = pa.table({"key": list("klm"), "a": list("xxy"), "class": [1, 2, 2]})
+    found = db.regions(data, "class", id="key").to_pydict()
+    assert (found["key"], found["region"]) == (list("klm"), ["boundary", "boundary", "positive"])
+
+
 def test_regions_keep_awkward_text_and_many_classes(db):
     labels = ["a,b", 'it\'s "so"', *(f"z{n:03}" for n in range(130))]
     data = pa.table({"key0": ["x"] * len(labels), 'row_number"; --': labels})
