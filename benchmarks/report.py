@@ -19,7 +19,7 @@ import sqlfce
 
 # name: training rows, rows in the report, attributes, classes, methods
 SHAPES = {
-    "long": (50_000, 1_000_000, 10, 3, ("jddmd", "smd", "frct")),
+    "long": (20_000, 500_000, 10, 3, ("boosted", "jddmd", "frct")),
     "large-model": (1_000_000, 20_000, 10, 3, ("jddmd", "smd")),
     "wide": (2_000, 2_000, 500, 3, ("jddmd",)),
     "many-classes": (10_000, 10_000, 10, 500, ("jddmd",)),
@@ -57,7 +57,7 @@ def main():
             training = generated(training_rows, attributes, classes, 1)
             pyarrow.parquet.write_table(generated(rows, attributes, classes, 2), data)
             for method in methods:
-                bins = None if method == "frct" else 5
+                bins = 5 if method in ("jddmd", "smd") else None
                 model = db.train(training, "class", method=method, bins=bins, replace=True)
                 evaluating = seconds(partial(model.evaluate, data))
                 reporting = seconds(partial(model.report, data, out=page, replace=True))

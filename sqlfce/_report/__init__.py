@@ -39,7 +39,8 @@ def write_report(
     ranked = attributes.ranked
     if given:
         answers = answers_on(run, fitted, given, drawings, ranked, interest)
-        ranked = [loss.attribute for loss in answers.reliance.losses] if answers.reliance else ranked
+        proven = answers.reliance.proven if answers.reliance else []
+        ranked = [*proven, *(a for a in ranked if a not in proven)]
     effects = effects_of(run, fitted, answers.queries if answers else None, ranked, interest)
     run.end_dry_run()
 

@@ -71,7 +71,7 @@ def answers_on(
         by_jdcn=by_jdcn,
         by_margin=by_margin,
         drift=run.stream(_marked_drift(run, fitted, given, batches.row_count)).read_all().to_pylist(),
-        uncertain_rows=least_certain(run, fitted, given, drawings, queries, scored),
+        uncertain_rows=least_certain(run, fitted, given, drawings, queries, scored, positive),
         curves=curves,
         reliance=reliance,
         queries=queries,

@@ -1,4 +1,4 @@
-"""What each attribute is attributes: its importance to the model, and its dependency degree in training."""
+"""What each attribute is worth: its importance to the model, and its dependency degree in training."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -29,6 +29,11 @@ class Reliance:
     rows: int
     losses: Sequence[Loss]  # the largest first
 
+    @property
+    def proven(self) -> list[Attribute]:
+        """Those whose loss chance does not explain."""
+        return [loss.attribute for loss in self.losses if loss.mean > loss.reach]
+
 
 def reliance_of(
     run: Run, fitted: Fitted, given: Input, labelled: Table, rows: int, ranked: Sequence[Attribute]

@@ -42,7 +42,8 @@ class UncertainRow:
     key: str | None  # its value in the model's id column
     actual: str | None
     values: Mapping[int, str | None]  # by attribute; None if missing
-    reasons: Sequence[tuple[str, float]]  # in words, with their effects on the winner
+    reasons_for: Class
+    reasons: Sequence[tuple[str, float]]  # in words, with their effects on that class
     sum: Sum
     evidence_rows: Sequence[TrainingRow]
 
@@ -53,9 +54,11 @@ class UncertainRow:
 
 
 def least_certain(
-    run: Run, fitted: Fitted, given: Input, drawings: Drawings, queries: Table, scored: Table
+    run: Run, fitted: Fitted, given: Input, drawings: Drawings, queries: Table, scored: Table, positive: Class
 ) -> list[UncertainRow]:
     classes, count = fitted.target.classes, len(fitted.attributes)
+    # With two classes, "for yes" reads better than "against no". With more, reasons are for the winner.
+    subject = positive if len(classes) == 2 else None
     picking = step("report/uncertain_rows", classes=classes, most=_MOST_ROWS)
     found = run.rows(query(step("report/margins", classes=classes), picking, scored=scored, queries=queries))
     rankings = {row: _ranking(classes, winner, rest[-len(classes) :]) for row, winner, *rest in found}
@@ -69,7 +72,8 @@ def least_certain(
         batches = batches_for(run, fitted, given)
         rivals = {row: [c for c, _ in ranking[:2]] for row, ranking in rankings.items()}
         sums = sums_of(run, fitted, given, batches, drawings, rivals)
-        evidence_rows, reasons = _evidence(run, fitted, batches), _reasons(run, fitted, given, batches)
+        evidence_rows = _evidence(run, fitted, batches)
+        reasons = _reasons(run, fitted, given, batches, subject)
     values = {row: rest for row, *rest in run.rows(query(given.cells_step(), source=given.numbered))}
     keys = {}
     if key:
@@ -85,6 +89,7 @@ def least_certain(
             *(row, margin, jdcn, support, tied, rankings[row], keys.get(row)),
             actual=None if actual is None else show(actual, fitted.target.value_type),
             values={a.id: None if value is None else a.show(value) for a, value in own},
+            reasons_for=subject or rankings[row][0][0],
             reasons=reasons[row],
             sum=sums[row],
             evidence_rows=evidence_rows[row],
@@ -101,8 +106,11 @@ def _ranking(
     return ranked[:2] + [pair for pair in ranked[2:_MOST_CLASSES] if pair[1] > 0]
 
 
-def _reasons(run: Run, fitted: Fitted, given: Input, batches: Batches) -> dict[int, list[tuple[str, float]]]:
-    pipeline = reasons_pipeline(fitted, batches.scoring, given.cells, DEFAULT_TOP)
+def _reasons(
+    run: Run, fitted: Fitted, given: Input, batches: Batches, subject: Class | None
+) -> dict[int, list[tuple[str, float]]]:
+    class_id = subject.id if subject else None
+    pipeline = reasons_pipeline(fitted, batches.scoring, given.cells, DEFAULT_TOP, class_id)
     reasons = defaultdict(list)
     for row, *_, effect, reason in run.rows(
         result_of(fitted, given, pipeline, batches.answer(pipeline.answer))

@@ -87,7 +87,7 @@ def test_the_least_certain_rows_and_their_evidence(page, model, expected):
     for n, uncertain in zip(listed, uncertain_rows, strict=True):
         row, answer = ROWS[n - 1], expected[n - 1]
         winner, runner_up = map(text, by_class(uncertain.find("summary"), "class"))
-        assert text(by_class(uncertain, "row")[0]) == f"Row {n} q{n}"
+        assert text(by_class(uncertain, "row")[0]) == f"Row {n} key q{n}"
         assert winner == answer.prediction
         assert answer.memberships[runner_up] == sorted(answer.memberships.values())[-2]
         assert text(by_class(uncertain, "mark")[0]) == ("right" if winner == row["class"] else "wrong")

@@ -63,7 +63,7 @@ def test_it_fits_the_screen_and_its_charts_can_be_read(browser, penguins, width)
     assert not any(browser.each("svg text", clipped))
 
 
-@pytest.mark.parametrize("method", ["jddmd", "frct"])
+@pytest.mark.parametrize("method", ["jddmd", "frct", "boosted"])
 def test_on_a_phone_no_table_or_menu_is_cut_off(browser, db, written, method):
     browser.open(written(db.train(PENGUINS, "species", method=method, bins=4), PENGUINS), 360)
     assert_fits(browser)

@@ -37,7 +37,7 @@ def test_a_good_model_beats_guessing_and_its_figures_are_those_of_its_answers(db
     hits = sum(a["prediction"] == "left" for a in left)
     assert beats.startswith("It beats guessing.")
     assert f"is right on {1 - len(left) / 500:.1%}" in beats
-    assert finds.startswith(f"It finds {hits} of the {len(left)} rows of left")
+    assert finds.startswith(f"It finds {hits} of the {len(left)} rows of class “left”")
     assert drift.startswith("Nothing has drifted")
 
     cut = sorted((a["membership_left"] for a in answers), reverse=True)[49]
@@ -48,8 +48,8 @@ def test_a_good_model_beats_guessing_and_its_figures_are_those_of_its_answers(db
 
     (first, second, *noise) = cells(by_id(page, "reliance"))
     assert {first[0], second[0]} == {"plan", "age"}
-    assert all(float(loss) > float(reach) > 0 for _, loss, reach, _ in (first, second))
-    assert all(abs(float(loss)) < 1.6 * float(reach) for _, loss, reach, _ in noise)
+    assert all(number(loss) > number(reach) > 0 for _, loss, reach, _ in (first, second))
+    assert all(abs(number(loss)) < 1.6 * number(reach) for _, loss, reach, _ in noise)
     effects = {text(card.find("h4")): dict(cells(card.find("table"))) for card in by_id(page, "effects")}
     assert number(effects["plan"]["monthly"]) > 0 > number(effects["plan"]["yearly"])
     young, *_, old = effects["age"].values()
@@ -77,7 +77,7 @@ def test_calibration_compares_memberships_with_shares(db, page_of):
     assert by_id(page, "profit") is None
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [*METHODS, "boosted"])
 def test_every_listed_row_adds_up(db, page_of, method):
     training, rows = map(table, generated(5, rows=100, queries=6, attributes=16, noise=0.6))
     model = db.train(training, "class", method=method, bins=3)
@@ -95,6 +95,25 @@ def test_every_listed_row_adds_up(db, page_of, method):
             assert total == approx(answers[n - 1]["membership"], abs=0.001)
         given = [r["reason"] for r in reasons if r["row_number"] == n and round(r["effect"], 3)]
         assert [reason for reason in given if reason not in text(row)] == []
+
+
+def test_with_two_classes_reasons_speak_of_the_class_of_interest(db, page_of):
+    model, rows = db.train(table(customers(0, 300)), "class", method="smd", bins=4), table(customers(1, 8))
+    reasons = model.reasons(rows, positive="left").to_pylist()
+    for row in by_class(page_of(model, rows), "uncertain"):
+        n = int(row.get("id").removeprefix("row-"))
+        first = next(r for r in reasons if r["row_number"] == n)
+        side = "For" if first["effect"] > 0 else "Against"
+        assert text(by_class(row, "why")[0][0]).startswith(f"{side} left: {first['reason']}")
+
+
+def test_the_loss_of_an_attribute_is_the_rise_in_the_brier_score(db, page_of):
+    """`a` tells the class, so a row's error goes from 0 to 2 when it gets the other value: half the time."""
+    rows = table([{"a": "xy"[n % 2], "same": "z", "class": n % 2} for n in range(1000)])
+    (_, loss, reach, _), nothing = cells(by_id(page_of(db.train(rows, "class"), rows), "reliance"))
+    assert number(loss) == approx(100, abs=10)
+    assert number(reach) == approx(196 / 1000**0.5, abs=0.1)
+    assert nothing[:3] == ["same", "0.00", "0.00"]
 
 
 def test_a_small_batch_can_drift_and_new_identifiers_do_not(db, page_of):
