@@ -12,9 +12,11 @@ import pytest
 
 from sqlfce._cli.commands import COMMANDS
 from tests.support import COMMAND, FIXTURES, ROOT, command_environment
+from tools import write_reference
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = re.compile(r"^```(sh|sql|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize(
@@ -49,8 +51,29 @@ def test_every_command_and_option_is_documented(command):
     assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", reference)] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_python_reference_is_current():
+    written = write_reference.PAGE.read_text(encoding="utf-8")
+    assert written == write_reference.reference(), "run python tools/write_reference.py"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text()), re.MULTILINE)
+    return set(map(write_reference.anchor, headings))
+
+
+@pytest.mark.parametrize(
+    "page",
+    sorted([*ROOT.glob("*.md"), *PAGES[1:], ROOT / "sql/README.md", FIXTURES / "README.md"]),
+    ids=lambda page: str(page.relative_to(ROOT)),
+)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-    assert page.name == "README.md" or f"(docs/{page.name})" in PAGES[0].read_text()
+    def leads_somewhere(path, anchor):
+        target = page.parent / path if path else page
+        return target.exists() and (not anchor or anchor in anchors(target))
+
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", FENCED.sub("", page.read_text()))
+    assert [link for link in links if not leads_somewhere(*link)] == []
+
+
+def test_the_readme_links_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
