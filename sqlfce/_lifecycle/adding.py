@@ -11,6 +11,7 @@ from sqlfce._encoding.target import MOST_CLASSES, Class, Target, find_classes
 from sqlfce._encoding.weights import without_weightless
 from sqlfce._engines import Run
 from sqlfce._errors import Error, warn
+from sqlfce._evaluation.labelled import trained_with
 from sqlfce._lifecycle import weighing
 from sqlfce._lifecycle.columns import column_of, spelt
 from sqlfce._lifecycle.revising import check_method, classes_table, completed
@@ -29,6 +30,8 @@ def with_rows(run: Run, model: str, fitted: Fitted, data: object, reading: ReadO
     old, weighted = fitted.tables, fitted.is_weighted
     ((last_row, last_pattern),) = run.rows(query(step("lifecycle/add/last_numbers"), **old))
     offset = max(last_row, fitted.row_count + fitted.skipped_rows)
+    # What stood for a missing value in training must not become a category or a number now.
+    reading = reading | {"null": reading.get("null") or trained_with(fitted, "null", None)}
     cells, class_cell, label = _read(run, fitted, data, reading, offset)
     seen, seen_classes, skipped = find_classes(run, cells, class_cell, (), label, is_grouped=False)
     target, classes = _merged_classes(run, fitted, seen, seen_classes)
@@ -151,7 +154,7 @@ def _merged_classes(run: Run, fitted: Fitted, seen: Target, seen_classes: Table)
                 f"the model's classes are of type {target.family}, which {c.text!r} is not; use retrain"
             )
     more = {c.text: c.row_count for c in seen.classes if c.text in known}
-    listed = len(fitted.facts.get("options", {}).get("class_order", ()))
+    listed = len(trained_with(fitted, "class_order", None) or ())
     classes = [
         replace(c, id=place, row_count=c.row_count + more.get(c.text, 0))
         for place, c in enumerate(_in_order(target, new, listed), 1)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from sqlfce._encoding.preparing import prepare
+from sqlfce._encoding.target import Target
 from sqlfce._engines import Run
 from sqlfce._errors import Error, listing, warn
 from sqlfce._evaluation.verbs import figure_on
 from sqlfce._methods.fitted import Fitted
-from sqlfce._metrics import merit
+from sqlfce._metrics import merit, positive_class
 from sqlfce._options import Recipe, options_from_json, options_to_json, whole_number
 from sqlfce._reading import ReadOptions, Source, folded
 from sqlfce._scoring.batches import open_input
@@ -69,10 +70,13 @@ def train(run: Run, order: Order, replace_it: bool, same_columns_as: Fitted | No
                 f"on this data {difference}, which would break what uses model {model!r}; "
                 "correct the data, or use train with --replace"
             )
+    options = options_to_json(recipe, order.reading)
     test, before = order.test_data, None
     if current is not None and is_contest:
-        test, before = _tested(run, current, order)
-    fitted = writing.stamped(fit(run, training, recipe), options_to_json(recipe, order.reading))
+        order = _with_one_positive(order, current.target, training.target)
+        # Both are judged with the candidate's row weights, whatever the current one was trained with.
+        test, before = _tested(run, current.adding(facts={"options": json.loads(options)}), order)
+    fitted = writing.stamped(fit(run, training, recipe), options)
     contest = None
     if is_contest:
         figure = _tested(run, fitted, replace(order, test_data=test))[1]
@@ -90,6 +94,14 @@ def train(run: Run, order: Order, replace_it: bool, same_columns_as: Fitted | No
             "give every caller that, or leave it out of the data and train again"
         )
     return contest
+
+
+def _with_one_positive(order: Order, old: Target, new: Target) -> Order:
+    """Of two classes the rarer is the positive one, and the two models may differ on which that is."""
+    rarest = positive_class(new).text
+    if order.recipe.positive is None and len(new.classes) == 2 and rarest in (c.text for c in old.classes):
+        return replace(order, recipe=replace(order.recipe, positive=rarest))
+    return order
 
 
 def _new_inputs(old: Fitted, new: Fitted) -> list[str]:

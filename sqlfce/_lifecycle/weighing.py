@@ -19,7 +19,7 @@ def weight_column(fitted: Fitted) -> str | None:
 
 
 def _class_weight(fitted: Fitted) -> object:
-    return fitted.facts.get("options", {}).get("class_weight")
+    return trained_with(fitted, "class_weight", None)
 
 
 def is_balanced(fitted: Fitted) -> bool:

@@ -26,9 +26,6 @@ def write_parts(
     run: Run, result: Query, paths: Sequence[Path], sizes: Sequence[int | None], dropped: Collection[str]
 ) -> bool:
     """Each file takes as many rows as its size; one file takes all. False if the sizes do not add up."""
-    if len(paths) == 1 and not dropped:
-        run.write_file(result, paths[0], "parquet")
-        return True
     with ExitStack() as stack:
         local: Run = run.local or stack.enter_context(embedded(like=run))
         if local is run:
@@ -96,8 +93,10 @@ def widen(run: Run, folder: Location, ledger: Ledger, records: Mapping[str, Reco
             run.progress("Widening columns", done, len(narrower))
             with local.scratch(), (folder / name).writing("_") as partial:
                 rows = typed(_parquet(local, (folder / name).fetch(spare)), name)
+                stacking = step("lake/stacked", named="result", tables=[shape, rows])
+                whole = step("lake/part", columns=[column for column, _ in shape[1]], count=None)
                 try:
-                    local.write_file(query(step("lake/stacked", tables=[shape, rows])), partial, "parquet")
+                    local.write_file(query(stacking, whole), partial, "parquet")
                 except duckdb.ConversionException:
                     raise Error(
                         f"a column of {records[name].input!r} has no type in common with the other files'; "

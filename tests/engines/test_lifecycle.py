@@ -1,6 +1,7 @@
 """Versions, changed rows and appended answers, on every engine."""
 
 import pyarrow as pa
+import pytest
 
 from tests.engines.traffic import train
 
@@ -8,6 +9,7 @@ GIVEN = pa.table({"id": [1, 2], "size": [1.0, 8.0], "kind": ["a", "c"]})
 NEW = pa.table({"id": [77], "size": [8.0], "kind": ["c"], "class": ["no"]})
 
 
+@pytest.mark.filterwarnings("error:.*a routine")
 def test_a_models_life(site):
     def nightly(given):
         columns = ["id", "prediction", "n_unseen", "model_version"]
@@ -16,7 +18,8 @@ def test_a_models_life(site):
             tuple(row.values()) for row in site.rows(f"SELECT {', '.join(columns)} FROM nightly ORDER BY id")
         ]
 
-    model = train(site.db, 0, keep_versions=2)
+    # Weights of 1 change no answer, and take each engine through the steps that weigh.
+    model = train(site.db, 0, keep_versions=2, class_weight={"no": 1})
     assert nightly(GIVEN.slice(0, 1)) == [(1, "no", 0, 1)]
     model.add(NEW)
     assert nightly(GIVEN) == [(1, "no", 0, 1), (2, "no", 0, 2)]
@@ -28,4 +31,6 @@ def test_a_models_life(site):
         "rows": [10, 10],
     }
     model.drop()
+    with site.db._connection.run() as run:
+        assert [name for name in run.routines() if name.startswith(("m_", "sqlfce_m_"))] == []
     site.execute("DROP TABLE nightly")

@@ -146,9 +146,18 @@ def test_inputs_whose_types_differ_still_make_one_data_set(model, place):
     model.predict(place / "in", out=place / "out/", resume=True)
     rows = place.table("out").select(["weight", "code", "empty", "more"]).to_pydict()
     assert rows == {"weight": [1, 1.5], "code": ["7", "x7"], "empty": [None, 4], "more": [None, "new"]}
+    assert all(field.nullable for field in place.table("out").schema)
     before = place.files("out")
     model.predict(place / "in", out=place / "out/", resume=True)
     assert place.files("out") == before
+
+
+def test_a_column_that_one_file_fills_may_have_gaps_in_another(model, disk):
+    disk.put("in/a.parquet", customers(0, 2))
+    disk.put("in/b.parquet", customers(2, 2).set_column(2, "spend", pa.array([1.0, None])))
+    model.predict(disk / "in", out=disk / "out/")
+    scored = disk.table("out")
+    assert (scored["spend"].null_count, scored.schema.field("spend").nullable) == (1, True)
 
 
 def test_where_and_explain_keep_each_files_rows_apart(model, disk):

@@ -228,6 +228,12 @@ def test_refusals_name_the_way_out_and_change_nothing(db):
     assert db.models()["rows"].to_pylist() == [60, 60, 60, 1]
 
 
+def test_added_rows_are_missing_where_the_training_rows_were(db):
+    rows = pa.table({"a": ["p", "none", "q"], "class": [*"xyx"]})
+    (described,) = db.train(rows, "class", null="none").add(rows).describe().attributes
+    assert (described["categories"], described["missing_rows"]) == (2, 2)
+
+
 def test_adding_the_same_ids_again_is_warned_of(db):
     old, _, _ = numbered(0)
     with pytest.warns(sqlfce.DataWarning, match="3 of the rows have an id"):

@@ -10,6 +10,7 @@ import pytest
 import sqlfce
 from tests.engines.traffic import rows, train
 from tests.support import FIXTURES, PENGUINS
+from tests.tickets import BODY, tickets
 
 GIVEN = pa.table({"size": [1], "kind": ["a"]})
 
@@ -138,6 +139,31 @@ def test_a_lower_log_loss_is_better(db):
     assert not model.retrain(rows(0), replace_if_better=rows(1)).describe().replaced
 
 
+def test_both_models_are_judged_by_the_same_weights_and_positive_class(db):
+    def labelled(labels, weights):
+        return pa.table({"a": [*"pq" * 3], "w": weights, "class": [*labels]})
+
+    test = labelled("xyxxxy", [1, 1, 1, 9, 1, 1])
+    db.train(labelled("xyxyxx", [1] * 6), "class", ignore="w")
+    options = {"row_weight": "w", "metric": "pr_auc", "replace_if_better": test}
+    expected = db.model().evaluate(test, row_weight="w", positive="x").pr_auc
+    assert expected not in (db.model().evaluate(test, row_weight=w).pr_auc for w in ("w", None))
+    # The rarer class was y, and is now x.
+    compared = db.train(labelled("xyxyyy", [1] * 6), "class", **options).describe().comparison
+    assert compared["current"] == expected
+
+
+def test_retrain_warns_of_a_column_that_callers_must_now_give(db):
+    model = train(db, 0)
+    with pytest.warns(sqlfce.DataWarning, match="also needs 'shade'"):
+        model.retrain(rows(0).append_column("shade", [[*"dl" * 5]]))
+
+
+def test_an_added_version_does_not_show_the_figure_of_the_one_before(db):
+    model = train(db, 0, keep_versions=2, replace_if_better=rows(0)).add(rows(1))
+    assert model.versions()["held_out"].to_pylist() == [1, None]
+
+
 def test_a_model_that_changed_meanwhile_is_not_overwritten(tmp_path):
     with sqlfce.connect(tmp_path / "m.duckdb") as db, sqlfce.connect(tmp_path / "m.duckdb") as other:
         model = train(db, 0)
@@ -145,3 +171,24 @@ def test_a_model_that_changed_meanwhile_is_not_overwritten(tmp_path):
         with pytest.raises(sqlfce.Error, match="another session changed"):
             model.retrain(rows(0))
         assert answer(model)[0] == "yes"
+
+
+def test_a_boosted_model_with_text_and_a_threshold_is_retrained_rolled_back_and_exported(db):
+    old, new = tickets(0, 90, night_shift=False), tickets(1, 90, night_shift=False)
+    model = db.train(old, "class", method="boosted", text=BODY, keep_versions=2)
+    model.decide(new, precision=0.5)
+    before = model.predict(new, with_version=True)
+    with pytest.raises(sqlfce.Error, match=r"uses boosted.*retrain"):
+        model.add(new)
+    with pytest.warns(sqlfce.DataWarning, match="'accepted' was chosen for an earlier version"):
+        after = model.retrain(new).predict(new, with_version=True)
+    assert after.schema == before.schema
+    assert after["membership"] != before["membership"]
+    assert model.rollback().predict(new, with_version=True) == before
+    with duckdb.connect() as bare:
+        bare.execute(model.rollback(to_version=2).export())
+        bare.register("given", new)
+        called = pa.table(bare.sql("FROM model_predict('given', with_version := true)"))
+    assert (
+        called.select(after.column_names[4:]).to_pylist() == after.select(after.column_names[4:]).to_pylist()
+    )
