@@ -23,7 +23,7 @@ from common import print_header, print_machine, print_row
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.lake.s3_server import start_s3
 
-TRAINING_ROWS = 20_000
+TRAINING_ROWS = 4000  # a small model, since the quicker it scores the more the store counts
 FILES_A_DAY = 10
 
 

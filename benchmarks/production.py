@@ -86,7 +86,9 @@ def replacing(folder, name, url):
                 else:
                     model.rollback()
 
-        print_header("Meanwhile", "Calls", "Failed or empty", "Median, ms", "99th percentile, ms", "Slowest, ms")
+        print_header(
+            "Meanwhile", "Calls", "Failed or empty", "Median, ms", "99th percentile, ms", "Slowest, ms"
+        )
         for label, work in (("nothing", partial(time.sleep, 5)), (f"{WRITES} writes", write)):
             taken, failed = calls_during(url, row, work)
             times = (f"{1000 * figure:.0f}" for figure in np.percentile(taken, [50, 99, 100]))

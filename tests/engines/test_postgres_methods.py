@@ -1,4 +1,4 @@
-"""Each method in service on PostgreSQL: replaced by another, with a threshold, for a role that only scores."""
+"""Each method in service on PostgreSQL: replaced, with a threshold, for a role that only scores."""
 
 import pytest
 
