@@ -1,10 +1,10 @@
 -- counts -> class_shares: how far each code moves each class's share of the training rows from its
 -- share of them all. So that a rare code says little, it is given some more rows that have the usual shares.
 SELECT codes.attribute_id, codes.code, usual.class_id,
-    (coalesce(counts.row_count, 0) + {{ smoothing }} * usual.share) / (codes.s + {{ smoothing }}) - usual.share AS shift
-FROM (SELECT attribute_id, code, CAST(sum(row_count) AS {{ DOUBLE }}) AS s FROM {{ ref("counts") }} GROUP BY attribute_id, code) AS codes
+    (coalesce(counts.{{ copies }}, 0) + {{ smoothing }} * usual.share) / (codes.s + {{ smoothing }}) - usual.share AS shift
+FROM (SELECT attribute_id, code, CAST(sum({{ copies }}) AS {{ DOUBLE }}) AS s FROM {{ ref("counts") }} GROUP BY attribute_id, code) AS codes
 CROSS JOIN (
-    SELECT class_id, CAST(sum(row_count) AS {{ DOUBLE }}) / CAST(sum(sum(row_count)) OVER () AS {{ DOUBLE }}) AS share
+    SELECT class_id, CAST(sum({{ copies }}) AS {{ DOUBLE }}) / CAST(sum(sum({{ copies }})) OVER () AS {{ DOUBLE }}) AS share
     FROM {{ ref("counts") }}
     GROUP BY class_id
 ) AS usual

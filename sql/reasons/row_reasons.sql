@@ -7,7 +7,9 @@ FROM (
         SELECT r.row_number, r.class_id, q.attribute_id, q.code, coalesce(e.effect, 0) AS effect{% if has_words %}, e.words{% endif %}
 
         FROM (
-            SELECT r.row_number, r.query_id, {% if class_id %}{{ class_id }}{% else %}scored.winner{% endif %} AS class_id
+            SELECT r.row_number, r.query_id, {% if class_id %}{{ class_id }}
+                {%- elif is_labelled %}coalesce((SELECT class_id FROM {{ ref("wanted_class") }}), scored.winner)
+                {%- else %}scored.winner{% endif %} AS class_id
             FROM {{ ref("row_queries") }} AS r
 {% if not class_id %}
             JOIN {{ ref("scored") }} ON scored.row_number = r.row_number

@@ -2,16 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from sqlfce import _output
 from sqlfce._api.handles import ModelHandle
 from sqlfce._api.verb import verb
 from sqlfce._engines import Run
 from sqlfce._errors import Error, listing
+from sqlfce._methods.fitted import Fitted
 from sqlfce._metrics import positive_class
-from sqlfce._options import Names, OutputOptions, Plan, names, whole_number
+from sqlfce._options import Label, Names, OutputOptions, Plan, names, whole_number
 from sqlfce._reading import ReadOptions
+from sqlfce._scoring.batches import Input
 from sqlfce._scoring.reasons import COLUMNS, DEFAULT_TOP, pipeline
 from sqlfce._scoring.verbs import batches_for, result_of
+from sqlfce._sql import Query
 
 if TYPE_CHECKING:
     import pyarrow
@@ -26,8 +28,9 @@ class Reasons(ModelHandle):
         *,
         top: int = DEFAULT_TOP,
         keep: Names | None = None,
-        positive: object = None,
+        positive: Label | None = None,
         plan: Plan = "auto",
+        resume: bool = False,
         output: OutputOptions,
         reading: ReadOptions,
     ) -> "pyarrow.Table | None":
@@ -37,6 +40,7 @@ class Reasons(ModelHandle):
             top (N): How many reasons for each row.
             keep (COLS): Input columns to pass through, such as the customer's key.
             positive (LABEL): The class to give reasons for and against; by default each row's prediction.
+            resume: Skip the input files whose results the folder of `out` already holds.
 
         Returns:
             A row for each reason. Its `effect` is above 0 if the value speaks for the class, compared with
@@ -48,15 +52,24 @@ class Reasons(ModelHandle):
             >>> model.reasons("fixtures/penguins.csv", top=1)["reason"][0].as_py()
             'island is Torgersen'
         """
-        top = whole_number("--top", top, 1)
-        destination = _output.destination(run, **output)
-        fitted, given = self._input(run, data, reading)
-        destination.check_against(given.source)
-        class_id = None if positive is None else positive_class(fitted.target, positive).id
-        kept = list(dict.fromkeys(given.source.column(name, "--keep") for name in names("--keep", keep)))
-        if clashes := [column.name for column in kept if column.name.casefold() in COLUMNS]:
-            raise Error(f"--keep names {listing(clashes)}, which reasons adds; rename it in a query")
-        batches = batches_for(run, fitted, given, plan=plan)
-        found = pipeline(fitted, batches.scoring, given.cells, top, class_id, kept)
-        answers = batches.answer(found.answer, found.bytes_a_row)
-        return destination.receive(result_of(fitted, given, found, answers))
+        top, passed = whole_number("--top", top, 1), names("--keep", keep)
+
+        def rows(fitted: Fitted, given: Input) -> Query:
+            class_id = None if positive is None else positive_class(fitted.target, positive).id
+            kept = list(dict.fromkeys(given.source.column(name, "--keep") for name in passed))
+            if clashes := [column.name for column in kept if column.name.casefold() in COLUMNS]:
+                raise Error(f"--keep names {listing(clashes)}, which reasons adds; rename it in a query")
+            batches = batches_for(run, fitted, given, plan=plan)
+            found = pipeline(fitted, batches.scoring, given.cells, top, class_id, kept)
+            return result_of(fitted, given, found, batches.answer(found.answer, found.bytes_a_row))
+
+        return self._send(
+            run,
+            data,
+            rows,
+            depends_on=("reasons", passed, top, positive),
+            passed=passed,
+            resume=resume,
+            output=output,
+            reading=reading,
+        )

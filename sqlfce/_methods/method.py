@@ -56,6 +56,15 @@ class Method(ABC):
     def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
         """Choose edges, call `tabulate`, and add the method's own tables."""
 
+    def fit_with_answers(
+        self, run: Run, training: TrainingSet, recipe: Recipe
+    ) -> tuple[Fitted, Table] | None:
+        """As `fit`, for a method whose training answers each row from other rows anyway.
+
+        The table has those answers: row_number and m1..mC.
+        """
+        return None
+
     @abstractmethod
     def memberships(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         """Ends in `memberships` (query_id, class_id, membership, jdcn, support).
@@ -80,7 +89,7 @@ class Method(ABC):
 
         The steps may read `query_values` (query_id, attribute_id, code), and repeat those of `memberships`.
         """
-        return value_effect_steps()
+        return value_effect_steps(fitted)
 
     def evidence(self, fitted: Fitted, scoring: Scoring) -> Explanation | None:
         """Ends in `evidence` (query_id, pattern_id, jdcn, support, own columns), if training rows decide."""

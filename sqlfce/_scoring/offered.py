@@ -33,7 +33,7 @@ class Routine:
     suffix: str
     # The pipeline, or why the model has none, and the columns that it yields apart from `kept`.
     plan: Callable[[Fitted, Caller], tuple[Pipeline | str, Columns]]
-    arguments: Mapping[str, int] = field(default_factory=dict)  # each with its default
+    arguments: Mapping[str, int | str] = field(default_factory=dict)  # each with its default
     passes_rows: bool = False  # answers beside the input's rows; otherwise its rows go by `row_number`
     by_row: bool = False  # also as <suffix>_row, where an engine scores single rows
     shows_training_rows: bool = False
@@ -77,7 +77,8 @@ def _evidence(fitted: Fitted, caller: Caller) -> tuple[Pipeline | str, Columns]:
 
 def _reasons(fitted: Fitted, caller: Caller) -> tuple[Pipeline, Columns]:
     types = (int, LABEL, _COUNT, str, str, float, str)
-    pipeline = reasons.pipeline(fitted, caller.scoring, caller.cells, caller.argument("top"))
+    top, positive = map(caller.argument, ("top", "positive"))
+    pipeline = reasons.pipeline(fitted, caller.scoring, caller.cells, top, positive)
     return pipeline, dict(zip(reasons.COLUMNS, types, strict=True))
 
 
@@ -86,5 +87,5 @@ ROUTINES = (
     Routine("predict", _predict, passes_rows=True, by_row=True, is_required=True),
     Routine("explain", _explain, is_required=True),
     Routine("evidence", _evidence, _MOST, shows_training_rows=True, is_required=True),
-    Routine("reasons", _reasons, {"top": reasons.DEFAULT_TOP}, by_row=True),
+    Routine("reasons", _reasons, {"top": reasons.DEFAULT_TOP, "positive": ""}, by_row=True),
 )

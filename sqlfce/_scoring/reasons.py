@@ -20,23 +20,27 @@ def pipeline(
     scoring: Scoring,
     cells: Sequence[Cell],
     top: int | Sql,
-    class_id: int | None = None,
+    wanted: int | Sql | None = None,
     kept: Sequence[Column] = (),
 ) -> Pipeline:
-    """The reasons for a class, or for the one that each row is given."""
+    """The reasons for the class that each row is given, or for one `wanted`: by its id, or by a routine's
+    argument, which holds its label or is empty."""
     effects = method_named(fitted.method).effects(fitted, scoring)
     steps = [*query_steps(fitted), step("reasons/query_values", attributes=fitted.attributes), *effects]
     taken = {own.name for own in steps}
     steps += [
         scoring_step for scoring_step in scored_steps(fitted, scoring) if scoring_step.name not in taken
     ]
+    if isinstance(wanted, Sql):
+        steps.append(step("reasons/wanted_class", label=wanted))
     # The effects on a model with free text have a column `words`, and are summed from a row for each word.
     has_words = any(a.is_free_text for a in fitted.attributes)
     steps.append(
         step(
             "reasons/row_reasons",
             effects=Ref(effects[-1].name),
-            class_id=class_id,
+            class_id=wanted if isinstance(wanted, int) else None,
+            is_labelled=isinstance(wanted, Sql),
             top=top,
             has_words=has_words,
         )

@@ -41,3 +41,8 @@ def test_the_functions_of_postgres(postgres_site, method):
     one = json.dumps(rows[0]).replace("'", "''")
     assert_same(site.rows(f"SELECT {listed} FROM {method}_reasons_row('{one}', top => 2)"), expected[:2])
     assert {row["class"] for row in expected} <= set(CLASSES)
+    label = CLASSES[-1].replace("'", "''")
+    named = model.reasons(table(rows), positive=CLASSES[-1]).drop_columns("value").to_pylist()
+    assert_same(site.rows(f"SELECT {listed} FROM {method}_reasons('asked', positive => '{label}')"), named)
+    with pytest.raises(Exception, match="positive names no class of the model: lost"):
+        site.rows(f"SELECT * FROM {method}_reasons_row('{one}', positive => 'lost')")

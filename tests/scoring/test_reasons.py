@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import duckdb
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import sqlfce
@@ -68,6 +69,29 @@ def test_the_macro_is_the_verb(churn):
     assert connection.sql("FROM model_reasons('asked', top := 2)").to_arrow_table() == model.reasons(
         rows, top=2
     )
+    named = connection.sql("FROM model_reasons('asked', positive := 'left', keep := ['customer'])")
+    assert named.to_arrow_table() == model.reasons(rows, positive="left", keep="customer")
+    with pytest.raises(duckdb.Error, match="positive names no class of the model: lost"):
+        connection.sql("FROM model_reasons('asked', positive := 'lost')").fetchall()
+
+
+def test_the_macro_takes_a_number_for_a_class_and_columns_named_as_its_arguments():
+    rows = pa.table({"top": ["a", "b"] * 5, "positive": [1.5, 9.5] * 5, "class": [0, 1] * 5})
+    with duckdb.connect(config={"threads": 1}) as connection:
+        model = sqlfce.connect(connection).train(rows, "class", bins=2)
+        connection.register("asked", rows)
+        found = connection.sql("FROM model_reasons('asked', top := 1, positive := 1)").to_arrow_table()
+        assert found == model.reasons(rows, top=1, positive=1)
+        assert found["class"].to_pylist() == [1] * 10
+
+
+def test_a_folder_gets_a_file_of_reasons_for_each_input(churn, tmp_path):
+    (tmp_path / "in").mkdir()
+    for seed in (1, 2):
+        pq.write_table(table(customers(seed, 5)), tmp_path / "in" / f"{seed}.parquet")
+    churn[0].reasons(tmp_path / "in", keep="customer", out=f"{tmp_path}/out/")
+    written = [pq.read_table(path).to_pylist() for path in sorted((tmp_path / "out").glob("*.parquet"))]
+    assert written == [churn[0].reasons(table(customers(n, 5)), keep="customer").to_pylist() for n in (1, 2)]
 
 
 def effects(model, label):
@@ -96,6 +120,14 @@ def test_jddmd_counts_a_value_as_far_as_the_deciding_rows_share_it(db):
                 answer.counts[attribute][0] / answer.support,
             )
             assert found[n, attribute] == pytest.approx(shift * shared, abs=1e-12)
+
+
+def test_effects_count_a_weight_as_that_many_copies(db):
+    weights = [5 if row["class"] == "c1" else 1 + n % 2 for n, row in enumerate(TRAINING)]
+    weighed = table([row | {"w": w} for row, w in zip(TRAINING, weights, strict=True)])
+    copies = table([row for row, w in zip(TRAINING, weights, strict=True) for _ in range(w)])
+    found = effects(db.train(weighed, "class", method="smd", bins=3, row_weight="w", model="weighed"), "c1")
+    assert found == pytest.approx(effects(db.train(copies, "class", method="smd", bins=3), "c1"))
 
 
 def test_a_trees_effects_lead_from_the_prior_to_the_membership(db):

@@ -100,7 +100,7 @@ class StaticMembership(_Evaluation):
         return [counting, step("fce/relation", static_rows=row_count), step("fce/memberships")]
 
     def effects(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
-        return value_effect_steps(smoothing=0.0, weighted=True)
+        return value_effect_steps(fitted, smoothing=0.0, weighted=True)
 
     def bytes_a_query(self, fitted: Fitted) -> int:
         return 150 * len(fitted.attributes) * len(fitted.target.classes)
@@ -167,9 +167,9 @@ class JointDistribution(_Evaluation):
 
     def effects(self, fitted: Fitted, scoring: Scoring) -> list[Step]:
         answering = [*self._relation_steps(fitted, scoring), step("fce/memberships")]
-        return [*answering, *value_effect_steps(), step("fce/agreed_effects")]
+        return [*answering, *value_effect_steps(fitted), step("fce/agreed_effects")]
 
     def importance(self, run: Run, fitted: Fitted) -> dict[int, float]:
         """Where no attribute is missed, because others stand in for it, they go by information."""
-        found = {attribute_id: loss for attribute_id, (loss, _) in losses(run, fitted).items()}
+        found = losses(run, fitted)
         return found if any(found.values()) else super().importance(run, fitted)
