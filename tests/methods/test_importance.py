@@ -27,7 +27,7 @@ def error(rows, place, names):
     return fmean(o["class"] != row["class"] for o, n in zip(others, agreeing, strict=True) if n == most) ** 2
 
 
-def test_losses_and_their_standard_errors(db):
+def test_losses_less_their_standard_errors(db):
     rows = drawn(150)
     model = db.train(table(rows), "class")
     with model._connection.run() as run:
@@ -35,7 +35,7 @@ def test_losses_and_their_standard_errors(db):
     for attribute_id, name in enumerate(NAMES, 1):
         rest = [other for other in NAMES if other != name]
         rises = [error(rows, place, rest) - error(rows, place, NAMES) for place in range(len(rows))]
-        expected = (max(0, fmean(rises)), pstdev(rises) / len(rows) ** 0.5)
+        expected = max(0, fmean(rises) - pstdev(rises) / len(rows) ** 0.5)
         assert found[attribute_id] == pytest.approx(expected, abs=1e-7)
 
 

@@ -11,8 +11,8 @@ _PAIRS = 1_000_000_000  # times planes
 _CELLS = 200_000  # rows times attributes
 
 
-def losses(run: Run, fitted: Fitted) -> dict[int, tuple[float, float]]:
-    """Each attribute's loss, or 0 if leaving it out helps, and the standard error of that.
+def losses(run: Run, fitted: Fitted) -> dict[int, float]:
+    """Each attribute's loss less its standard error, so that chance earns little; at least 0.
 
     Each row of a sample is answered from all the other training rows, so it is held out.
     """
@@ -26,6 +26,6 @@ def losses(run: Run, fitted: Fitted) -> dict[int, tuple[float, float]]:
         step("fce/importance/losses"),
     ]
     return {
-        attribute_id: (max(0.0, round(mean, 9)), math.sqrt(max(0.0, round(square - mean * mean, 9)) / rows))
+        attribute_id: max(0.0, round(mean - math.sqrt(max(0.0, round(square - mean * mean, 9)) / rows), 9))
         for attribute_id, mean, square, rows in run.rows(query(*steps, **fitted.tables))
     }
