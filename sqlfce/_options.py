@@ -6,7 +6,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Annotated, Any, Literal, TypedDict, cast, get_args
+from typing import Annotated, Any, Literal, TypedDict, cast
 
 from sqlfce._errors import Error, UsageError, suggestion
 from sqlfce._keywords import Keyword, declared
@@ -17,7 +17,6 @@ MethodName = Literal["jddmd", "smd", "learned", "frct", "boosted", "auto"]
 Criterion = Literal["gamma", "strict-gamma", "entropy", "gini", "ambiguity", "discernibility"]
 Metric = Literal["accuracy", "balanced_accuracy", "roc_auc", "pr_auc", "log_loss"]
 Plan = Literal["auto", "literal", "scan", "index"]
-METHODS = get_args(MethodName)
 
 Label = str | int | float | bool
 Names = str | Sequence[str]

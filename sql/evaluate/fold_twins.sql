@@ -1,5 +1,5 @@
 {% from "encode/_fingerprint.sql" import fingerprint %}
--- training, folds -> how many rows equal a row of another fold on every attribute, before binning.
+-- training, folds -> fold_twins: how many rows equal a row of another fold on every attribute, before binning.
 SELECT CAST(coalesce(sum(copies), 0) AS BIGINT)
 FROM (
     SELECT count(*) AS copies

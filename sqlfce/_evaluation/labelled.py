@@ -5,14 +5,13 @@ from typing import Any
 
 from sqlfce._encoding.cells import Cell, cells_step, check_cells
 from sqlfce._encoding.target import MOST_CLASSES
+from sqlfce._encoding.weights import HEAVIEST
 from sqlfce._engines import Run
 from sqlfce._errors import Error, warn
 from sqlfce._methods.fitted import Fitted
 from sqlfce._scoring.batches import Input
 from sqlfce._scoring.verbs import batches_for
 from sqlfce._sql import Table, query, step
-
-_HEAVIEST = 1e12
 
 
 @dataclass(frozen=True)
@@ -47,12 +46,12 @@ def answered(
         weight = Cell("row_weight", given.source.column(name, "--row-weight"), "number")
         check_cells(run, given.source, given.numbered, [weight])
     scored = batches_for(run, fitted, given, plan=plan).scored()
-    return checked(run, fitted, given, labelled_answers(run, fitted, given, scored, weight), weight)
+    return summed_up(run, fitted, given, labelled_answers(run, fitted, given, scored, weight), weight)
 
 
-def checked(run: Run, fitted: Fitted, given: Input, answers: Table, weight: Cell | None = None) -> Labelled:
+def summed_up(run: Run, fitted: Fitted, given: Input, answers: Table, weight: Cell | None = None) -> Labelled:
     name, source = fitted.target.name, given.source
-    measuring = step("evaluate/extent", heaviest=_HEAVIEST)
+    measuring = step("evaluate/extent", heaviest=HEAVIEST)
     ((rows, class_count, bad_row, effective_rows),) = run.rows(query(measuring, answers=answers))
     if not rows:
         raise Error(
@@ -65,7 +64,7 @@ def checked(run: Run, fitted: Fitted, given: Input, answers: Table, weight: Cell
     if weight and bad_row is not None:
         raise Error(
             f"{source.label}, {source.locate(bad_row)}: --row-weight {weight.column.name!r} is missing, "
-            f"negative or above {_HEAVIEST:g}; give each row a weight, 0 to leave it out"
+            f"negative or above {HEAVIEST:g}; give each row a weight, 0 to leave it out"
         )
     if weight and effective_rows is None:
         raise Error(f"--row-weight {weight.column.name!r} is 0 in every row; there is nothing to evaluate")

@@ -8,8 +8,8 @@ from sqlfce._errors import Error, listing, warn
 from sqlfce._evaluation.labelled import (
     Labelled,
     answered,
-    checked,
     labelled_answers,
+    summed_up,
     trained_with,
     twins_in_training,
 )
@@ -32,7 +32,7 @@ def evaluate(
 
 def evaluation_of(run: Run, fitted: Fitted, given: Input, answers: Table) -> Evaluation:
     """Of what `labelled_answers` gave."""
-    return _evaluation(run, fitted, given, checked(run, fitted, given, answers), None)
+    return _evaluation(run, fitted, given, summed_up(run, fitted, given, answers), None)
 
 
 def figure_on(run: Run, fitted: Fitted, given: Input, metric: str, positive: object = None) -> float | None:

@@ -86,7 +86,7 @@ def fit_curves(run: Run, answers: Table | Query, classes: Sequence[Class], weigh
 
 
 def _curve(x: "Vector", inside: "Vector", rows: "Vector", offset: "Vector") -> tuple["Vector", "Vector"]:
-    """Knots, and the rising scores at them that, added to `offset`, best give the log odds of being inside."""
+    """Knots, and rising scores at them that, added to `offset`, best give the log odds of being inside."""
     import numpy as np
 
     outside = rows - inside

@@ -11,7 +11,6 @@ from typing import Any
 
 from sqlfce._encoding.target import Class, Target
 from sqlfce._engines import Run
-from sqlfce._errors import Error, suggestion
 from sqlfce._sql import Name, Query, Step, Table, query, step
 
 Figures = dict[str, float | None]
@@ -26,15 +25,7 @@ def positive_class(target: Target, positive: object = None) -> Class:
     """The class of interest: the one named, or the rarest, and of those the last."""
     if positive is None:
         return min(reversed(target.classes), key=lambda c: c.row_count)
-    text = str(positive).strip()
-    for c in target.classes:
-        spellings = {c.text, f"{c.text} 00:00:00"} if target.value_type == "timestamp" else {c.text}
-        if target.value_type in ("number", "boolean"):
-            spellings |= {str(c.number), c.text.title(), c.text.upper()}
-        if text in spellings:
-            return c
-    hint = suggestion(text, (c.text for c in target.classes))
-    raise Error(f"--positive names {text!r}, which is no class; {hint}")
+    return target.named(positive, "--positive")
 
 
 def merit(metric: str, figure: float | None) -> float:
