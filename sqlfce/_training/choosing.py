@@ -1,23 +1,33 @@
-"""`--method auto`: every method is cross-validated on the same folds of a sample."""
+"""`--method auto`: the methods are cross-validated on the same folds of a sample, a fold at a time.
 
-from collections.abc import Mapping, Sequence
+A method whose training holds rows out by itself is fitted just once. Each further fold of another method
+costs a training, and so is given only to those that are clearly ahead of it.
+"""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any
 
 from sqlfce._encoding.training_set import TrainingSet
-from sqlfce._encoding.weights import with_class_weights
+from sqlfce._encoding.weights import class_totals, with_class_weights
 from sqlfce._engines import Run
 from sqlfce._methods import METHOD_NAMES, method_named
 from sqlfce._methods.estimates import Estimate, beats_guessing, estimates
-from sqlfce._methods.fitted import Trial
-from sqlfce._methods.folds import deal, sample
+from sqlfce._methods.fitted import Fitted, Trial
+from sqlfce._methods.folds import Folds, deal, sample
+from sqlfce._metrics import positive_class
 from sqlfce._options import Recipe
-from sqlfce._sql import query
+from sqlfce._sql import Table, query, step
 from sqlfce._training.calibrating import calibrated_answers
 from sqlfce._training.held_out import Fit, hold_out
 
 _FOLDS = 5
 _ROWS = 2000
+_ROWS_TO_TELL = 200  # of the rarer classes, before a method is left behind
+# A method's own held-out answers come from parts of its model, which err more than the whole does.
+_SHARE_OF_OWN_ERRORS = Fraction(9, 10)
 _RANKS = 0.55  # an AUC from which a model tells rows apart
 _CONSTANT = 0.51  # and one up to which it does not
 
@@ -28,6 +38,7 @@ class Choice:
     settings: Mapping[str, str] = field(default_factory=dict)
     trials: Sequence[Trial] = ()
     facts: Mapping[str, Any] = field(default_factory=dict)
+    fitted: Fitted | None = None  # if choosing has fitted it to all the rows already
 
 
 def methods_for(recipe: Recipe) -> list[str]:
@@ -45,44 +56,100 @@ def choose_method(run: Run, training: TrainingSet, recipe: Recipe, fit: Fit) -> 
     names = methods_for(recipe)
     if training.row_count < 2:
         return Choice(names[0])
-    judged, ranked = {}, {}
-    with run.scratch():
-        # Class weights say which errors matter, so the candidates are judged by them too.
-        weighted = with_class_weights(run, training, recipe.class_weight)
-        rows = sample(run, weighted, _ROWS, recipe.seed, rare_classes=True)
-        folds = deal(run, rows, _FOLDS, recipe.seed)
-        for name in names:
-            plain = replace(recipe, method=name, class_weight=None, calibrate=False)
-            held = hold_out(run, rows, folds, plain, fit).answers
-            is_calibrated = recipe.calibrate and not method_named(name).gives_probabilities
-            answers = calibrated_answers(run, held, rows) if is_calibrated else query(answers=held)
-            (judged[name],) = estimates(run, answers, rows, recipe)
-            (ranked[name],) = estimates(run, answers, rows, replace(recipe, metric="roc_auc"))
-    found, order = _in_order(judged, ranked)
-    best = found[order[0]]
+    # Class weights say which errors matter, so the candidates are judged by them too.
+    weighted = with_class_weights(run, training, recipe.class_weight)
+    rows = sample(run, weighted, _ROWS, recipe.seed, rare_classes=True)
+    folds = deal(run, rows, _FOLDS, recipe.seed)
+    plain = {name: replace(recipe, method=name, class_weight=None, calibrate=False) for name in names}
+    fits = {
+        name: found
+        for name in names
+        if (found := method_named(name).fit_with_answers(run, rows, plain[name]))
+    }
+
+    held: dict[str, Table] = {}
+    judged: dict[str, Estimate] = {}
+    ranked: dict[str, Estimate] = {}
+    running, done = names, 0
+    for last in range(_first_folds(run, rows, folds, recipe) if fits else len(folds.ids), len(folds.ids) + 1):
+        for name in running:
+            these = replace(folds, ids=folds.ids[done:last])
+            if name in fits:
+                more = _own_answers(run, rows, these, fits[name][1])
+            else:
+                more = hold_out(run, rows, these, plain[name], fit).answers
+            if held.setdefault(name, more) != more:
+                run.append(held[name], query(step("engine/all", table=more)))
+            judged[name], ranked[name] = _figures(run, rows, held[name], name, recipe)
+        favoured = list(fits) if last < len(folds.ids) else []
+        by_ranking, order = _in_order({n: judged[n] for n in running}, ranked, favoured)
+        mark = min((order.index(name) for name in fits), default=len(order))
+        running, done = [name for name in running if name in order[: mark + 1]], last
+        if len(running) == 1:
+            break
+
+    found, winner = ranked if by_ranking else judged, order[0]
+    best = found[winner]
     why = (
-        f"the best {best.metric} in {len(folds.ids)}-fold cross-validation "
-        f"on {rows.row_count:,} training rows: {_shown(best)}"
+        ("the best, or nearly the best," if favoured else "the best")
+        + f" {best.metric} on {best.rows:,} held-out rows of {rows.row_count:,}: {_shown(best)}"
         + "".join(f", against {_shown(found[second])} for {second}" for second in order[1:2])
-        + ("" if best.metric == recipe.metric else "; no method was more accurate than guessing")
+        + ("; no method was more accurate than guessing" if by_ranking else "")
     )
-    trials = [estimate.trial("method", name, name == order[0]) for name, estimate in found.items()]
-    return Choice(order[0], {"picked for": why}, trials, {"held_out": best.facts})
+    settings = {"picked for": why}
+    if early := [f"{name} after {e.rows:,} rows" for name, e in found.items() if e.rows < best.rows]:
+        settings["left behind"] = ", ".join(early)
+    trials = [estimate.trial("method", name, name == winner) for name, estimate in found.items()]
+    fitted = fits[winner][0] if winner in fits and rows is weighted else None
+    return Choice(winner, settings, trials, {"held_out": best.facts}, fitted)
+
+
+def _first_folds(run: Run, rows: TrainingSet, folds: Folds, recipe: Recipe) -> int:
+    """How many it takes to tell methods apart. Accuracy turns on all but the commonest class."""
+    sizes = {class_id: total.rows for class_id, total in class_totals(run, rows).items()}
+    if recipe.metric == "accuracy" and not recipe.class_weight:
+        telling = rows.row_count - max(sizes.values())
+    else:
+        telling = sizes.get(positive_class(rows.target, recipe.positive).id, 0)
+    return min(len(folds.ids), math.ceil(len(folds.ids) * _ROWS_TO_TELL / max(1, telling)))
+
+
+def _own_answers(run: Run, rows: TrainingSet, folds: Folds, memberships: Table) -> Table:
+    """As `hold_out` would give them."""
+    classes = rows.target.classes
+    steps = (
+        step("folds/own_answers", named="scored", classes=classes, ids=list(folds.ids)),
+        step("folds/answers", classes=classes, weighted=rows.is_weighted, whole=False),
+    )
+    return run.save(query(*steps, memberships=memberships, training=rows.rows, folds=folds.table))
+
+
+def _figures(run: Run, rows: TrainingSet, held: Table, name: str, recipe: Recipe) -> list[Estimate]:
+    """By the user's metric, and by AUC."""
+    is_calibrated = recipe.calibrate and not method_named(name).gives_probabilities
+    answers = calibrated_answers(run, held, rows) if is_calibrated else query(answers=held)
+    return [estimates(run, answers, rows, by)[0] for by in (recipe, replace(recipe, metric="roc_auc"))]
 
 
 def _in_order(
-    judged: Mapping[str, Estimate], ranked: Mapping[str, Estimate]
-) -> tuple[Mapping[str, Estimate], list[str]]:
-    """The figures that decide, and the methods from the best down. A constant one comes last."""
-    areas = {name: estimate.figure or 0.0 for name, estimate in ranked.items()}
-    if max(areas.values()) >= _RANKS:
-        if all(
-            e.metric == "accuracy" and not beats_guessing(float(e.accuracy), e.baseline, e.rows)
-            for e in judged.values()
-        ):
-            judged = ranked
-        return judged, sorted(judged, key=lambda name: (areas[name] <= _CONSTANT, -judged[name].merit))
-    return judged, sorted(judged, key=lambda name: -judged[name].merit)
+    judged: Mapping[str, Estimate], ranked: Mapping[str, Estimate], favoured: Collection[str] = ()
+) -> tuple[bool, list[str]]:
+    """Whether AUC decides, and the methods from the best down. A constant one comes last."""
+    areas = {name: ranked[name].figure or 0.0 for name in judged}
+    any_ranks = max(areas.values()) >= _RANKS
+    by_ranking = any_ranks and all(
+        e.metric == "accuracy" and not beats_guessing(float(e.accuracy), e.baseline, e.rows)
+        for e in judged.values()
+    )
+
+    def place(name: str) -> tuple[bool, Fraction | float]:
+        estimate = (ranked if by_ranking else judged)[name]
+        error = -estimate.merit if estimate.metric == "log_loss" else 1 - estimate.merit
+        return any_ranks and areas[name] <= _CONSTANT, error * (
+            _SHARE_OF_OWN_ERRORS if name in favoured else 1
+        )
+
+    return by_ranking, sorted(judged, key=place)
 
 
 def _shown(estimate: Estimate) -> str:

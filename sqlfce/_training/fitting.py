@@ -36,7 +36,8 @@ def warn_of_unused_options(recipe: Recipe) -> None:
         raise UsageError(f"--method {recipe.method} takes no {flags}; choose from {listing(able)}")
     if recipe.calibrate and recipe.class_weight and method_named(recipe.method).gives_probabilities:
         warn(
-            f"--calibrate does not undo --class-weight for {recipe.method}; leave that out for true probabilities"
+            f"--calibrate does not undo --class-weight for {recipe.method}; "
+            "leave that out for true probabilities"
         )
     used = method_named(recipe.method).options | ({"bins", "bins_of", "cuts"} if recipe.reduct else set())
     for name, flag in _OWN_OPTIONS.items():
@@ -55,7 +56,8 @@ def fit(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
     return fitted.adding(facts={"warnings": [*training.warnings, *poor]})
 
 
-def _fit(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
+def _fit(run: Run, training: TrainingSet, recipe: Recipe, ready: Fitted | None = None) -> Fitted:
+    """`ready` is what the method's own fit would give."""
     if recipe.reduct:
         from sqlfce._rough import reduct_of
 
@@ -69,12 +71,12 @@ def _fit(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
         # Rows stay on their server unless the user says otherwise, whichever method is tried or picked.
         recipe = replace(recipe, fit_locally=bool(recipe.fit_locally))
         choice = choose_method(run, training, recipe, _fit)
-        fitted = _fit(run, training, replace(recipe, method=choice.method))
+        fitted = _fit(run, training, replace(recipe, method=choice.method), choice.fitted)
         return fitted.adding(
             settings=choice.settings, trials=choice.trials, facts={**choice.facts, **fitted.facts}
         )
     run.progress("Training", 0, 0)
-    fitted = method_named(recipe.method).fit(
+    fitted = ready or method_named(recipe.method).fit(
         run, with_class_weights(run, training, recipe.class_weight), recipe
     )
     if fitted.trials and recipe.metric != "accuracy":

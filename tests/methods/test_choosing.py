@@ -2,12 +2,14 @@
 
 import random
 from fractions import Fraction
+from statistics import fmean
 
 import pytest
 
 from sqlfce._encoding.preparing import prepare
 from sqlfce._encoding.weights import class_totals
 from sqlfce._engines import embedded
+from sqlfce._methods.boosted.boosting import Booster
 from sqlfce._methods.estimates import Estimate
 from sqlfce._methods.folds import sample
 from sqlfce._options import Recipe
@@ -52,6 +54,35 @@ def test_a_constant_model_comes_last_whatever_its_figure():
         "ranks",
         "constant",
     ]
+
+
+def test_a_method_that_is_not_clearly_ahead_gets_no_more_folds(db, monkeypatch):
+    monkeypatch.setattr(choosing, "METHOD_NAMES", ("smd", "boosted"))
+    rng = random.Random(0)
+    points = [(rng.random(), rng.random(), rng.random()) for _ in range(600)]
+    data = table([{"x": x, "y": y, "class": (x > 0.3) ^ (y > 0.6) ^ (z < 0.15)} for x, y, z in points])
+    alone = db.train(data, "class", method="boosted", model="alone")
+    fits = []
+    monkeypatch.setattr(Booster, "boost", lambda *given, boost=Booster.boost: fits.append(1) or boost(*given))
+    model = db.train(data, "class", method="auto")
+    assert len(fits) == 1 and model.predict(data) == alone.predict(data)
+    # 200 rows outside the commoner class take four of the folds.
+    assert "on 480 held-out rows of 600" in model.describe().settings["picked for"]
+    smd, boosted = model.describe().trials
+    assert smd["accuracy"] == pytest.approx(fmean(db.cv(data, "class", method="smd", folds=5).folds[:4]))
+    assert boosted["chosen"] and boosted["accuracy"] > 0.75
+
+
+def test_a_method_that_is_clearly_ahead_is_judged_on_every_fold(db, monkeypatch):
+    monkeypatch.setattr(choosing, "METHOD_NAMES", ("jddmd", "smd", "boosted"))
+    # Of a parity of ten bits, no part says anything; only equal rows do.
+    rng = random.Random(0)
+    rows = [[rng.randrange(2) for _ in range(10)] for _ in range(250)] * 4
+    data = table([{f"b{j}": bit for j, bit in enumerate(bits)} | {"class": sum(bits) % 2} for bits in rows])
+    described = db.train(data, "class", method="auto").describe()
+    assert described.method == "jddmd" and "on 1,000 held-out rows" in described.settings["picked for"]
+    assert described.settings["left behind"] == "smd after 600 rows"
+    assert described.trials[0]["accuracy"] == pytest.approx(db.cv(data, "class", folds=5).accuracy)
 
 
 def test_a_sample_has_enough_of_a_rare_class_and_keeps_its_share():
