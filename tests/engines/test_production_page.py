@@ -26,7 +26,9 @@ def examples(language):
 
 
 def run_commands(folder, location, blocks):
-    shutil.copytree(FIXTURES, folder / "fixtures", ignore=shutil.ignore_patterns("models"))
+    shutil.copytree(
+        FIXTURES, folder / "fixtures", ignore=shutil.ignore_patterns("models"), dirs_exist_ok=True
+    )
     script = f'sqlfce() {{ {shlex.join(COMMAND)} "$@"; }}\n' + "".join(blocks)
     environment = command_environment() | {"DB": location}
     done = subprocess.run(
@@ -51,11 +53,27 @@ def test_on_duckdb(tmp_path):
         assert_as_the_page_says(connection)
 
 
+def run_the_schedule(folder, location, connection):
+    connection.execute("""
+        CREATE TABLE sightings (bird TEXT, species TEXT, island TEXT, bill_length_mm FLOAT8,
+            bill_depth_mm FLOAT8, flipper_length_mm INT, body_mass_g INT, sex TEXT, year INT);
+        CREATE VIEW history AS SELECT * FROM sightings WHERE year < 2009;
+        CREATE VIEW recent AS SELECT * FROM sightings WHERE year = 2009;
+        DELETE FROM answers WHERE bird = 'B-1'""")
+    with connection.cursor().copy("COPY sightings FROM STDIN (FORMAT csv, HEADER)") as copy:
+        copy.write((folder / "birds.csv").read_bytes())
+    sqlfce.connect(connection).model("birds").rollback(to_version=1)
+    run_commands(folder, location, re.findall(r"sqlfce .*\n", examples("crontab")[0]))
+    assert connection.execute("SELECT count(*) FROM answers").fetchone() == (344,)
+    assert sqlfce.connect(connection).describe("birds").version == 4
+
+
 def test_on_postgres(postgres, connection, tmp_path):
     import psycopg
 
     run_commands(tmp_path, postgres.url(), examples("bash"))
     assert_as_the_page_says(connection)
+    run_the_schedule(tmp_path, postgres.url(), connection)
     postgres.administer(f"CREATE ROLE app LOGIN PASSWORD '{postgres.password}'")
     try:
         connection.execute(examples("pgsql")[1])
@@ -93,11 +111,17 @@ def test_under_dbt(tmp_path):
         assert by_version.fetchall() == [(1, 114), (2, 230)]
 
 
+WITH_A_SECRET = pa.table(
+    {"id": [SECRETS[0].decode(), "b", "c"], "town": [SECRETS[1].decode(), "p", "q"], "class": [*"xxy"]}
+)
+ERASURES = {
+    "forget": lambda model: model.forget(ids=SECRETS[0].decode()),
+    "retrain": lambda model: model.retrain(WITH_A_SECRET.slice(1), keep_versions=1),
+}
+
+
 def train_with_a_secret(db):
-    rows = pa.table(
-        {"id": [SECRETS[0].decode(), "b", "c"], "town": [SECRETS[1].decode(), "p", "q"], "class": [*"xxy"]}
-    )
-    return db.train(rows, "class", id="id", keep_versions=2).retrain(rows)
+    return db.train(WITH_A_SECRET, "class", id="id", keep_versions=2).retrain(WITH_A_SECRET)
 
 
 def found_in(files):
@@ -105,38 +129,41 @@ def found_in(files):
     return [secret for secret in SECRETS if any(secret in content for content in contents)]
 
 
-def test_a_copy_of_the_duckdb_file_holds_nothing_of_a_forgotten_row(tmp_path, monkeypatch):
+@pytest.mark.parametrize("way", ERASURES)
+def test_a_copy_of_the_duckdb_file_holds_nothing_of_a_forgotten_row(tmp_path, monkeypatch, way):
     monkeypatch.chdir(tmp_path)
     with sqlfce.connect("work.duckdb") as db:
         train_with_a_secret(db)
     assert found_in([Path("work.duckdb")]) == list(SECRETS)
     with sqlfce.connect("work.duckdb") as db:
-        db.model().forget(ids=SECRETS[0].decode())
+        ERASURES[way](db.model())
     with duckdb.connect() as client:
         client.execute(examples("duckdb")[0])
     assert found_in(tmp_path.glob("clean.duckdb*")) == []
     with duckdb.connect("clean.duckdb") as clean:
-        assert sqlfce.connect(clean).model().rollback().describe().rows == 2
+        assert set(sqlfce.connect(clean).model().versions()["rows"].to_pylist()) == {2}
         assert clean.sql(
             "WITH t AS (SELECT 'q' AS town) SELECT prediction FROM model_predict('t')"
         ).fetchall() == [("y",)]
 
 
-def test_vacuum_full_leaves_nothing_of_a_forgotten_row_in_the_database_files(postgres):
+@pytest.mark.parametrize("way", ERASURES)
+def test_vacuum_full_leaves_nothing_of_a_forgotten_row_in_the_database_files(postgres, way):
     import psycopg
 
     def files():
-        with psycopg.connect(postgres.url("admin", "erased"), autocommit=True) as admin:
+        with psycopg.connect(postgres.url("admin", way), autocommit=True) as admin:
             admin.execute("CHECKPOINT")
-            asking = "SELECT current_setting('data_directory'), oid FROM pg_database WHERE datname = 'erased'"
-            folder, oid = admin.execute(asking).fetchone()
+            asking = "SELECT current_setting('data_directory'), oid FROM pg_database WHERE datname = %s"
+            folder, oid = admin.execute(asking, [way]).fetchone()
         return list(Path(folder, "base", str(oid)).iterdir())
 
-    postgres.administer("CREATE DATABASE erased OWNER analyst")
-    with psycopg.connect(postgres.url(database="erased"), autocommit=True) as connection:
+    postgres.administer(f"CREATE DATABASE {way} OWNER analyst")
+    with psycopg.connect(postgres.url(database=way), autocommit=True) as connection:
         model = train_with_a_secret(sqlfce.connect(connection))
         connection.execute("ANALYZE")
-        model.forget(ids=SECRETS[0].decode())
+        ERASURES[way](model)
         assert found_in(files()) == list(SECRETS)
-        connection.execute(examples("pgsql")[0])
+        for statement in examples("pgsql")[0].splitlines():
+            connection.execute(statement)
     assert found_in(files()) == []
