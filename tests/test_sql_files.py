@@ -2,7 +2,8 @@
 
 import re
 
-from tests.support import METHODS, ROOT
+from sqlfce._methods import METHOD_NAMES
+from tests.support import ROOT
 
 SQL = ROOT / "sql"
 GUIDE = (SQL / "README.md").read_text(encoding="utf-8")
@@ -22,7 +23,7 @@ def test_the_guide_names_files_that_exist_and_every_method():
     assert len(named) > 40
     assert [name for name in named if not (SQL / name).exists()] == []
     headings = " ".join(re.findall(r"^## .*", GUIDE, flags=re.MULTILINE))
-    assert [method for method in METHODS if f"`{method}`" not in headings] == []
+    assert [method for method in METHOD_NAMES if f"`{method}`" not in headings] == []
 
 
 def test_the_guides_example_is_the_step_that_it_names():

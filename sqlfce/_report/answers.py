@@ -8,8 +8,9 @@ from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.target import Class
 from sqlfce._engines import Run
 from sqlfce._errors import Error
+from sqlfce._evaluation.labelled import labelled_answers
 from sqlfce._evaluation.results import Evaluation
-from sqlfce._evaluation.verbs import drift, evaluation_of, labelled_answers
+from sqlfce._evaluation.verbs import drift, evaluation_of
 from sqlfce._methods.drawings import Drawings
 from sqlfce._methods.fitted import Fitted
 from sqlfce._reading import Source
@@ -19,6 +20,7 @@ from sqlfce._report.reliance import Reliance, reliance_of
 from sqlfce._report.uncertain import UncertainRow, least_certain
 from sqlfce._scoring.batches import Input
 from sqlfce._scoring.pipelines import query_steps
+from sqlfce._scoring.thresholds import thresholds
 from sqlfce._scoring.verbs import batches_for
 from sqlfce._sql import Query, Ref, Table, query, step
 
@@ -37,6 +39,7 @@ class Answers:
     by_margin: Sequence[Band]
     drift: Sequence[Mapping[str, Any]]  # the rows of the verb, and whether each has `drifted`
     uncertain_rows: Sequence[UncertainRow]
+    accepted: tuple[int, int] | None  # labelled rows that the threshold for a precision accepts, and the right
     curves: Curves | None
     reliance: Reliance | None
     queries: Table  # its distinct rows
@@ -50,11 +53,14 @@ def answers_on(
         raise Error(f"{given.source.label} has no rows; leave DATA out for a page about the model alone")
     scored = batches.scored()
     run.progress("Measuring", 0, 0)
-    evaluation, measured, curves, reliance = None, scored, None, None
+    evaluation, measured, curves, reliance, accepted = None, scored, None, None, None
     if given.class_cell and (rows := run.count(labelled := labelled_answers(run, fitted, given, scored))):
         evaluation, measured = evaluation_of(run, fitted, given, labelled), labelled
         curves = curves_of(run, fitted, labelled, rows, positive)
         reliance = reliance_of(run, fitted, given, labelled, rows, ranked)
+        if "accepted" in (stored := thresholds(fitted)):
+            counting = step("report/accepted", threshold=stored["accepted"][1])
+            (accepted,) = run.rows(query(counting, answers=labelled))
     queries = batches.answer(query_steps(fitted)[:1])
     by_jdcn, by_margin = bands_of(run, fitted, measured, labelled=evaluation is not None)
     predicted = run.rows(query(step("report/predicted"), scored=scored))
@@ -72,6 +78,7 @@ def answers_on(
         by_margin=by_margin,
         drift=run.stream(_marked_drift(run, fitted, given, batches.row_count)).read_all().to_pylist(),
         uncertain_rows=least_certain(run, fitted, given, drawings, queries, scored, positive),
+        accepted=accepted,
         curves=curves,
         reliance=reliance,
         queries=queries,

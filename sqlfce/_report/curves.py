@@ -9,6 +9,7 @@ import numpy as np
 
 from sqlfce._encoding.target import Class
 from sqlfce._engines import Run
+from sqlfce._evaluation.labelled import trained_with
 from sqlfce._methods.fitted import Fitted
 from sqlfce._metrics import curve, positive_class
 from sqlfce._sql import Table, query, step
@@ -72,8 +73,8 @@ def _stored(fitted: Fitted) -> Mapping[str, Any]:
 
 def class_of_interest(fitted: Fitted, positive: object) -> Class:
     """The one asked for, or that of the stored threshold, or that of training, or the rarest."""
-    named = (positive, _stored(fitted).get("class"), fitted.facts.get("options", {}).get("positive"))
-    return positive_class(fitted.target, next((label for label in named if label is not None), None))
+    asked = _stored(fitted).get("class") if positive is None else positive
+    return positive_class(fitted.target, trained_with(fitted, "positive", asked))
 
 
 def curves_of(run: Run, fitted: Fitted, labelled: Table, rows: int, positive: Class) -> Curves | None:

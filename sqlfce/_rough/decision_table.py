@@ -41,7 +41,7 @@ def with_bins(run: Run, training: TrainingSet, recipe: Recipe) -> Sequence[Attri
     return method_named(Recipe().method).binned(run, training, replace(recipe, weights=None))
 
 
-def open_table(
+def decision_table(
     run: Run,
     data: object,
     target: str,

@@ -12,7 +12,7 @@ from sqlfce._errors import Error, UsageError, listing, warn
 from sqlfce._options import Recipe
 from sqlfce._reading import ReadOptions, Source
 from sqlfce._rough.crisp import Crisp, key_steps, patterns_of
-from sqlfce._rough.decision_table import open_table, with_bins
+from sqlfce._rough.decision_table import decision_table, with_bins
 from sqlfce._rough.keys import Keys
 from sqlfce._rough.measure import Measure, Subset
 from sqlfce._rough.reduction import every_reduct, one_reduct
@@ -37,7 +37,7 @@ def dependency(
     fuzzy: bool = False,
 ) -> Dependency:
     precision = _precision(beta)
-    table = open_table(run, data, target, chosen, recipe, reading, fuzzy=fuzzy)
+    table = decision_table(run, data, target, chosen, recipe, reading, fuzzy=fuzzy)
     run.progress("Measuring dependency", 0, 0)
     measure = table.measure(run, precision)
     alone = {a.id: frozenset({a.id}) for a in table.attributes}
@@ -74,7 +74,7 @@ def regions(
     prefix: str = "",
 ) -> tuple[Source, Query]:
     precision = _precision(beta)
-    table = open_table(run, data, target, chosen, recipe, reading, id_column=id_column)
+    table = decision_table(run, data, target, chosen, recipe, reading, id_column=id_column)
     source, training, keys = table.prepared.source, table.prepared.training, Keys(table.attributes)
     if not summary and (clashes := [prefix + name for name in REGION_COLUMNS if source.find(prefix + name)]):
         raise Error(
@@ -111,7 +111,7 @@ def reducts(
     fuzzy: bool = False,
 ) -> Reducts:
     precision = _precision(beta)
-    table = open_table(run, data, target, chosen, recipe, reading, fuzzy=fuzzy, all_together=every)
+    table = decision_table(run, data, target, chosen, recipe, reading, fuzzy=fuzzy, all_together=every)
     run.progress("Finding reducts", 0, 0)
     measure = table.measure(run, precision)
     found = every_reduct(measure) if every else one_reduct(measure)

@@ -154,3 +154,14 @@ def test_a_stored_threshold_gets_its_profit_and_warnings_are_shown(db, page_of):
     profit = 80 * sum(selected) - 5 * len(selected)
     assert verdict(page)[2].startswith(f"Its stored threshold selects {len(selected)} rows")
     assert f"The stored threshold makes {profit:,};" in text(by_id(page, "profit"))
+
+
+def test_a_threshold_for_a_precision_says_what_it_accepts(db, page_of):
+    model, rows = db.train(table(customers(0, 300)), "class", method="smd", bins=4), table(customers(2, 300))
+    model.decide(table(customers(1, 300)), precision=0.9)
+    right = [a["class"] == a["prediction"] for a in model.predict(rows).to_pylist() if a["accepted"]]
+    assert 0 < len(right) < 300
+    assert verdict(page_of(model, rows))[2] == (
+        f"It is sure enough to accept {len(right) / 300:.1%} of its answers, and leaves the rest for review. "
+        f"Of those it accepts, {fmean(right):.1%} are right; 90.0% was asked for."
+    )
