@@ -377,7 +377,8 @@ class Model:
     def predict(self, data: object, *, sql: Literal[True], **options: object) -> str: ...
     @overload
     def reasons(self, data: object, *, top: int = 3, keep: str | Sequence[str] | None = None,
-        positive: object = None, plan: Literal["auto", "literal", "scan", "index"] = "auto", out: None = None,
+        positive: str | int | float | bool | None = None,
+        plan: Literal["auto", "literal", "scan", "index"] = "auto", resume: bool = False, out: None = None,
         into: None = None, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,
@@ -385,7 +386,8 @@ class Model:
         sql: Literal[False] = False) -> pyarrow.Table: ...
     @overload
     def reasons(self, data: object, *, top: int = 3, keep: str | Sequence[str] | None = None,
-        positive: object = None, plan: Literal["auto", "literal", "scan", "index"] = "auto",
+        positive: str | int | float | bool | None = None,
+        plan: Literal["auto", "literal", "scan", "index"] = "auto", resume: bool = False,
         out: str | PathLike[str], into: None = None, replace: bool = False, excel_safe: bool = False,
         delimiter: str | None = None, decimal: str | None = None, encoding: str | None = None,
         skip: int | None = None, no_header: bool = False, null: str | Sequence[str] | None = None,
@@ -393,7 +395,8 @@ class Model:
         sql: Literal[False] = False) -> None: ...
     @overload
     def reasons(self, data: object, *, top: int = 3, keep: str | Sequence[str] | None = None,
-        positive: object = None, plan: Literal["auto", "literal", "scan", "index"] = "auto", out: None = None,
+        positive: str | int | float | bool | None = None,
+        plan: Literal["auto", "literal", "scan", "index"] = "auto", resume: bool = False, out: None = None,
         into: str, replace: bool = False, excel_safe: bool = False, delimiter: str | None = None,
         decimal: str | None = None, encoding: str | None = None, skip: int | None = None,
         no_header: bool = False, null: str | Sequence[str] | None = None, date_format: str | None = None,

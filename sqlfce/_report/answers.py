@@ -39,7 +39,9 @@ class Answers:
     by_margin: Sequence[Band]
     drift: Sequence[Mapping[str, Any]]  # the rows of the verb, and whether each has `drifted`
     uncertain_rows: Sequence[UncertainRow]
-    accepted: tuple[int, int] | None  # labelled rows that the threshold for a precision accepts, and the right
+    accepted: (
+        tuple[int, int] | None
+    )  # labelled rows that the threshold for a precision accepts, and the right
     curves: Curves | None
     reliance: Reliance | None
     queries: Table  # its distinct rows
