@@ -1,7 +1,7 @@
 """The tables behind the fast search."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlfce._engines import Run, constants
@@ -20,8 +20,13 @@ _MOST_POINTS_MOVED = 200_000  # what --fit-locally copies stays bounded
 
 
 def build_index(
-    run: Run, rounded: Rounded, patterns: Table, locally: bool | None = None
+    run: Run,
+    rounded: Rounded,
+    patterns: Table,
+    locally: bool | None = None,
+    earlier: Mapping[str, Table] | None = None,
 ) -> tuple[Metric, dict[str, Table]]:
+    """`earlier` are the model's tables before rows were added. Its points stay with their pivots."""
     metric, units, compared = _lay_out(rounded)
     words = metric.words
     bits: dict[str, Any] = {"WORD_BITS": _WORD_BITS, "STRIDE": _STRIDE}
@@ -45,15 +50,27 @@ def build_index(
     points = run.save(query(step("learned/index/points", **words), pattern_signatures=signed))
     count = run.count(points)
     spacing = max(_POINTS_FOR_A_PIVOT, count**2 // _MOST_PIVOT_PAIRS)
-    pivots = run.save(query(step("learned/index/pivots", spacing=spacing, **words), points=points))
-    sketches = query(step("learned/search/point_sketches", sketches=words["pivot_sketch"]), points=points)
-    tables = {"pivots": pivots, "point_sketches": run.view(sketches)}
-    with workplace(run, tables, locally and count <= _MOST_POINTS_MOVED) as (there, moved):
-        assigning = query(step("learned/index/assignments", **words), **moved)
-        assignments = run.save(assigning) if there is run else run.load(there.stream(assigning))
+    if earlier and count <= 2 * spacing * run.count(earlier["pivots"]):
+        old = {"old_points": earlier["points"], "old_pivots": earlier["pivots"]}
+        pivots = run.save(query(step("learned/revise/carried_pivots", **words), points=points, **old))
+        new = run.view(query(step("learned/revise/new_points"), points=points, **old))
+        assigned = _assignments(run, words, pivots, new, locally=False)
+        assignments = run.view(query(step("learned/revise/all_assignments"), assignments=assigned, **old))
+    else:
+        pivots = run.save(query(step("learned/index/pivots", spacing=spacing, **words), points=points))
+        assignments = _assignments(run, words, pivots, points, locally and count <= _MOST_POINTS_MOVED)
     points = run.save(query(step("learned/index/assigned_points"), assignments=assignments, points=points))
     links = run.view(query(step("learned/index/links"), pattern_signatures=signed))
     return metric, {"signatures": signatures, "pivots": pivots, "points": points, "links": links}
+
+
+def _assignments(
+    run: Run, words: Mapping[str, Any], pivots: Table, points: Table, locally: bool | None
+) -> Table:
+    sketches = query(step("learned/search/point_sketches", sketches=words["pivot_sketch"]), points=points)
+    with workplace(run, {"pivots": pivots, "point_sketches": run.view(sketches)}, locally) as (there, moved):
+        assigning = query(step("learned/index/assignments", **words), **moved)
+        return run.save(assigning) if there is run else run.load(there.stream(assigning))
 
 
 def _lay_out(rounded: Rounded) -> tuple[Metric, list[Sequence[object]], list[int]]:

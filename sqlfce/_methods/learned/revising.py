@@ -37,7 +37,8 @@ def revised(run: Run, fitted: Fitted, revision: Revision) -> Fitted:
         _biases(run, fitted, revision),
     )
     run.progress("Indexing", 0, 0)
-    metric, index = build_index(run, rounded, fitted.tables["patterns"])
+    earlier = None if revision.last_old_pattern is None else revision.before.tables
+    metric, index = build_index(run, rounded, fitted.tables["patterns"], earlier=earlier)
     readable = readable_positions(run, fitted, rounded, weights)
     tables = {**index, **readable, "leans": rounded.leans, "biases": rounded.biases}
     return fitted.adding(tables, metric.settings, parameters=asdict(metric))
