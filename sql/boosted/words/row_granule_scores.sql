@@ -8,6 +8,6 @@ FROM (
     SELECT row_number, granulation, depth, (bits >> CAST(shift AS INTEGER)) & mask AS granule
     FROM (SELECT row_number, {{ unpivot(range(1, word_count + 1) | list, words, "word", "bits") }} FROM {{ ref("row_words") }}) AS long_form
     JOIN {{ ref("row_fields") }} USING (word)
-) AS homes
+) AS unpacked
 LEFT JOIN {{ ref("granules") }} USING (granulation, depth, granule)
 GROUP BY row_number

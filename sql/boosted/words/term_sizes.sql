@@ -1,5 +1,6 @@
--- terms, dealt -> term_sizes: the weighted sum of each term's factors, and of their squares.
-SELECT term_id, sum(floor(weight / {{ coarser }} * factor)) AS size, sum(floor(weight / {{ coarser }} * factor * factor)) AS square
+-- terms, dealt -> term_sizes: the weighted sum of each term's factors, and of their squares, by fold and true class.
+SELECT term_id, terms.fold, class_id, sum(ceil(weight / {{ coarser }}) * factor) AS size,
+    sum(ceil(weight / {{ coarser }}) * factor * factor) AS square
 FROM {{ ref("terms") }}
 JOIN {{ ref("dealt") }} USING (row_id)
-GROUP BY term_id
+GROUP BY term_id, terms.fold, class_id

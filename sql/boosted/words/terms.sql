@@ -5,7 +5,7 @@ FROM (
     SELECT row_id, fold, word_id AS term_id, factor FROM {{ ref("coded") }} JOIN {{ ref("dealt") }} USING (row_number)
     UNION ALL
 {% set terms %}CAST({{ constant }} AS BIGINT){% for id, first, width in others %}, {{ first }} + CAST(floor((c{{ id }} + {{ width - 1 }}) / {{ width | float }}) AS BIGINT){% endfor %}{% endset %}
-    SELECT row_id, fold, term_id, {{ scale }}
+    SELECT row_id, fold, term_id, {{ factor }}
     FROM (SELECT row_id, fold, {{ each_of(terms) }} AS term_id FROM {{ ref("dealt") }}) AS codes
 ) AS every_term
 ORDER BY row_id

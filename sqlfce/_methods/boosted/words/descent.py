@@ -8,7 +8,7 @@ from sqlfce._methods.boosted.arrays import Floats
 
 _MEMORY = 5
 _MOST_STEPS = 60
-_LEAST_GAIN = 0.015  # of the objective, in two steps
+_LEAST_GAIN = 0.02  # of the objective, in two steps
 
 
 def minimise(
@@ -28,7 +28,7 @@ def minimise(
                 break
             continue
         change = slope - gradient
-        if (agreement := _dot(move, change)) > 0:
+        if (agreement := dot(move, change)) > 0:
             history = [*history[1 - _MEMORY :], (move, change, agreement)]
         point, value, gradient, reach = point + move, tried, slope, 1.0
         values.append(value)
@@ -38,19 +38,19 @@ def minimise(
 def _direction(gradient: Floats, history: list[tuple[Floats, Floats, float]], curvatures: Floats) -> Floats:
     direction, shares = gradient.copy(), []
     for move, change, agreement in reversed(history):
-        shares.append(_dot(move, direction) / agreement)
+        shares.append(dot(move, direction) / agreement)
         direction -= shares[-1] * change
     direction /= curvatures
     if history:
         _, change, agreement = history[-1]
-        direction *= agreement / _dot(change, change / curvatures)
+        direction *= agreement / dot(change, change / curvatures)
     else:
         direction /= 2
     for (move, change, agreement), share in zip(history, reversed(shares), strict=True):
-        direction += (share - _dot(change, direction) / agreement) * move
+        direction += (share - dot(change, direction) / agreement) * move
     return direction
 
 
-def _dot(one: Floats, other: Floats) -> float:
+def dot(one: Floats, other: Floats) -> float:
     # Not by BLAS, whose rounding depends on its threads.
-    return float(np.sum(one * other))
+    return float(np.einsum("i,i", one.ravel(), other.ravel()))

@@ -4,22 +4,25 @@ The engine sums over the rows. Python holds the coefficients, and takes a step f
 """
 
 import functools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sqlfce._encoding.attributes import Attribute
+from sqlfce._encoding.planes import WORD_BITS
 from sqlfce._engines import Run, constants
 from sqlfce._methods.boosted.arrays import Floats, fetch, load
 from sqlfce._methods.boosted.scales import code_count
 from sqlfce._methods.boosted.settings import BAGS, ROW
-from sqlfce._methods.boosted.words.descent import minimise
+from sqlfce._methods.boosted.words.descent import dot, minimise
 from sqlfce._methods.boosted.words.vocabulary import SCALE, Vocabulary
-from sqlfce._sql import Query, Table, query, step
+from sqlfce._sql import Query, Step, Table, query, step
 
 COARSER = 256.0  # weights are divided by this, which leaves room for the factors in an exact sum
-_FINE = 2.0**24  # values are whole multiples of 1 / this, so that their sums are exact
+_LEAST_FRACTION_BITS, _MOST_BITS = 12, 48  # of a score, in its lane of a whole number
+_FACTOR = 32  # of the constant and the other attributes; about that of a short text
 _PENALTIES = (0.1, 0.4, 1.6)
 _TRUSTS = (0.0, 0.25, 0.5, 0.7, 0.85, 1.0, 1.15, 1.3, 1.5)
 _ENOUGH_TRUST = 1.0  # below it, a heavier penalty is tried
@@ -52,18 +55,26 @@ class Regression:
         self._run, self._prior, self._classes = run, prior, range(1, len(prior) + 1)
         self._words = len(vocabulary.masses)  # also the constant's number
         others, self._count = _other_terms(attributes, self._words + 1)
-        listing = step("boosted/words/terms", constant=self._words, others=others, scale=SCALE)
+        listing = step("boosted/words/terms", constant=self._words, others=others, factor=_FACTOR)
         self._inputs = {"dealt": dealt, "terms": run.save(query(listing, coded=coded, dealt=dealt))}
-        ids, *sums = fetch(run, query(step("boosted/words/term_sizes", coarser=COARSER), **self._inputs))
-        sizes, squares = (np.bincount(ids, own, self._count) for own in sums)
-        self._mean_factors = sizes / sizes[self._words] * SCALE
+        sizing = query(step("boosted/words/term_sizes", coarser=COARSER), **self._inputs)
+        ids, folds, class_ids, *sums = fetch(run, sizing)
+        by_fold, squares = np.zeros((2, self._count, BAGS, len(prior)))
+        by_fold[ids, folds, class_ids - 1], squares[ids, folds, class_ids - 1] = sums
+        self._truths = by_fold.sum(axis=1, keepdims=True) - by_fold  # of the rows that each bag learns from
+        sizes, squares = by_fold.sum(axis=(1, 2)), squares.sum(axis=(1, 2))
+        self._mean_factors = sizes / sizes[self._words] * _FACTOR
 
         idf = np.sqrt(vocabulary.masses)
         code_sizes = np.full(self._count - self._words - 1, _CODE_SIZE)
-        self._sizes = np.concatenate([idf, [_CONSTANT_SIZE], code_sizes])[:, None, None] / SCALE
+        self._sizes = np.hstack([idf / SCALE, _CONSTANT_SIZE / _FACTOR, code_sizes / _FACTOR])[:, None, None]
+        # No row's features are longer than this. Rounding a text's factor at most doubles it.
+        texts = len(set(vocabulary.attribute_ids.tolist()))
+        self._length = math.sqrt(4 * texts + _CONSTANT_SIZE**2 + len(others) * _CODE_SIZE**2)
         # Only a stem of several words is a feature. Its size is that of its commonest word.
         self._kin = np.flatnonzero(np.bincount(vocabulary.stems)[vocabulary.stems] > 1)
-        firsts, self._stems = np.unique(vocabulary.stems[self._kin], return_inverse=True)
+        self._kin = self._kin[np.argsort(vocabulary.stems[self._kin], kind="stable")]
+        firsts, self._stem_starts, self._stems = np.unique(vocabulary.stems[self._kin], True, True)
         self._stem_sizes = _STEM_SIZE * self._sizes[firsts]
         squares = squares * (COARSER / ROW * _TYPICAL_CURVATURE)
         self._curvatures = self._by_feature(squares[:, None, None], power=2)
@@ -91,7 +102,7 @@ class Regression:
         values, rest = best[1], slice(self._words, None)
         constant = (values[rest] * self._mean_factors[rest, None, None]).sum(axis=0)
         values[rest] = 0
-        values[self._words] = constant / SCALE
+        values[self._words] = constant / _FACTOR
         return Linear(
             values[: self._words].mean(axis=1),
             constant.mean(axis=0),
@@ -107,41 +118,66 @@ class Regression:
         return values
 
     def _by_feature(self, sums: Floats, power: int = 1) -> Floats:
-        of_stems = np.zeros((len(self._stem_sizes), *sums.shape[1:]))
-        np.add.at(of_stems, self._stems, sums[self._kin])
+        of_stems = np.add.reduceat(sums[self._kin], self._stem_starts)
         return np.concatenate([sums * self._sizes**power, of_stems * self._stem_sizes**power])
 
     def _objective(self, penalty: float, coefficients: Floats) -> tuple[float, Floats]:
         values = self._by_term(coefficients)
-        values[self._words] += np.log(self._prior) / SCALE
+        values[self._words] += np.log(self._prior) / _FACTOR
         steps = (
-            step("boosted/words/residuals", classes=self._classes, coarser=COARSER),
-            step("boosted/words/gradients", classes=self._classes),
+            step("boosted/words/bag_beliefs", classes=self._classes, coarser=COARSER),
+            step("boosted/words/believed", classes=self._classes),
         )
         with self._run.scratch():
-            summing = query(*steps, bag_values=self._table(values), **self._inputs)
+            scoring, table = self._scoring(values, is_held=False)
+            summing = query(scoring, *steps, bag_values=table, **self._inputs)
             ids, bags, losses, *found = fetch(self._run, summing)
-        sums = np.zeros_like(values)
-        sums[ids, bags] = np.column_stack(found) * (COARSER / ROW)
-        loss = (
-            losses[ids == self._words].sum() * (COARSER / ROW) + penalty / 2 * np.square(coefficients).sum()
+        sums = -self._truths
+        sums[ids, bags] += np.array(found).T
+        sums *= COARSER / ROW
+        loss = losses[ids == self._words].sum() * (COARSER / ROW) + penalty / 2 * dot(
+            coefficients, coefficients
         )
         return float(loss), self._by_feature(sums) + penalty * coefficients
 
     def _held_beliefs(self, values: Floats, trusts: Sequence[float]) -> Query:
+        scoring, table = self._scoring(values, is_held=True)
         return query(
-            step("boosted/words/held_scores", classes=self._classes),
+            scoring,
             constants(self._run.dialect, "trusts", {"trust": float}, [(trust,) for trust in trusts]),
             step("boosted/words/held_beliefs", prior=self._prior.tolist()),
-            bag_values=self._table(values),
+            bag_values=table,
             **self._inputs,
         )
 
-    def _table(self, values: Floats) -> Table:
+    def _scoring(self, values: Floats, is_held: bool) -> tuple[Step, Table]:
+        """The values as whole numbers, several classes side by side, and the step that sums them.
+
+        The sums are then exact, and a third as many. A score is at most the row's length times the values'.
+        """
+        most = self._length * math.sqrt(np.square(values / self._sizes).sum(axis=0).max())
+        whole_bits = math.ceil(1.25 * most + 1).bit_length() + 1  # with room for rounding, and a sign
+        lanes = min(max(WORD_BITS // (whole_bits + _LEAST_FRACTION_BITS), 1), len(self._prior))
+        bits = min(WORD_BITS // lanes, _MOST_BITS)
+        unit = 2.0 ** (bits - whole_bits)
+        by_class = np.rint(values * unit).reshape(-1, len(self._prior)).T.astype(np.int64, order="C")
+        packed = [
+            sum(own << bits * lane for lane, own in enumerate(by_class[first : first + lanes]))
+            for first in range(0, len(by_class), lanes)
+        ]
         term_ids, bags = np.divmod(np.arange(self._count * BAGS), BAGS)
-        by_class = (np.rint(values * _FINE) / _FINE).reshape(-1, len(self._prior)).T
-        columns = {f"w{c}": by_class[c - 1] for c in self._classes}
-        return load(self._run, {"term_id": term_ids, "bag": bags, **columns})
+        columns = {"term_id": term_ids, "bag": bags, **{f"packed{n}": own for n, own in enumerate(packed)}}
+        scoring = step(
+            "boosted/words/bag_scores",
+            classes=self._classes,
+            is_held=is_held,
+            total_count=len(packed),
+            lanes=lanes,
+            bits=bits,
+            middles=sum(1 << (bits * lane - 1) for lane in range(1, lanes + 1)),
+            unit=unit,
+        )
+        return scoring, load(self._run, columns)
 
 
 def _other_terms(attributes: Sequence[Attribute], first: int) -> tuple[list[tuple[int, int, int]], int]:
