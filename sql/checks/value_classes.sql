@@ -1,5 +1,5 @@
 {% from "encode/_columns.sql" import listed %}
--- glimpse -> value_classes: the rows of each value of each attribute, and its commonest class with the rows of
+-- sample -> value_classes: the rows of each value of each attribute, and its commonest class with the rows of
 -- that. Attribute 0 is missing in every row.
 {% set no_text %}CAST(NULL AS {{ TEXT }}){% endset %}
 {% set no_number %}CAST(NULL AS {{ DOUBLE }}){% endset %}
@@ -12,7 +12,7 @@ FROM (
     FROM (
         SELECT class_id, {{ no_number }} AS number_value,
             {{ unpivot([0] + attributes | selectattr("is_text") | map(attribute="id") | list, texts, "attribute_id", "text_value") }}
-        FROM {{ ref("glimpse") }}
+        FROM {{ ref("sample") }}
     ) AS texts
     GROUP BY attribute_id, text_value, number_value, class_id
 {% if numbers %}
@@ -20,7 +20,7 @@ FROM (
     SELECT attribute_id, {{ no_text }}, number_value, class_id, count(*)
     FROM (
         SELECT class_id, {{ unpivot(attributes | rejectattr("is_text") | map(attribute="id") | list, numbers, "attribute_id", "number_value") }}
-        FROM {{ ref("glimpse") }}
+        FROM {{ ref("sample") }}
     ) AS numbers
     GROUP BY attribute_id, number_value, class_id
 {% endif %}

@@ -8,17 +8,19 @@ from sqlfce._encoding.target import Target
 from sqlfce._encoding.training_set import TrainingSet
 from sqlfce._errors import listing, warn
 
-ROWS_TO_JUDGE = 20  # in fewer, every value may differ by chance
+LEAST_ROWS = 20  # in fewer, every value may differ by chance
 _FEW_CLASSES = 10
 _ROWS_OF_A_TRUE_CLASS = 5
 
 
 def warn_about(training: TrainingSet, makes_model: bool) -> list[str]:
     """What the profile shows. For a model, identifiers are left to the closer look that training takes."""
-    unique = [a for a in training.attributes if a.category_count == training.row_count >= ROWS_TO_JUDGE]
-    return warned(
-        [*_of_classes(training), *_of_columns(training), *of_identifiers([] if makes_model else unique)]
-    )
+    unique = [] if makes_model else unique_categories(training)
+    return warned([*_of_classes(training), *_of_values(training), *of_identifiers(unique)])
+
+
+def unique_categories(training: TrainingSet) -> list[Attribute]:
+    return [a for a in training.attributes if a.category_count == training.row_count >= LEAST_ROWS]
 
 
 def warned(messages: Iterable[str]) -> list[str]:
@@ -46,6 +48,7 @@ def _of_classes(training: TrainingSet) -> Iterator[str]:
         )
     small = [c for c in classes if c.row_count < _ROWS_OF_A_TRUE_CLASS]
     is_stray = len(small) == 1 and small[0].row_count == 1 and 2 < len(classes) <= _FEW_CLASSES
+    is_stray &= any(len(c.text) > 1 for c in classes)  # among grades such as a to h, it is only a rare one
     for c in classes if target.value_type == "text" else ():
         if c.looks_missing:
             yield (
@@ -67,7 +70,7 @@ def _is_a_quantity(target: Target, rows: int) -> bool:
     return len(target.classes) > _FEW_CLASSES and (is_sparse or (has_fractions and single > 0))
 
 
-def _of_columns(training: TrainingSet) -> Iterator[str]:
+def _of_values(training: TrainingSet) -> Iterator[str]:
     rows, target = training.row_count, training.target
     empty = [a.name for a in training.attributes if a.missing_rows == rows]
     constant = [

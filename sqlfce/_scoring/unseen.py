@@ -2,7 +2,7 @@
 
 from sqlfce._encoding.attributes import Attribute
 from sqlfce._encoding.cells import cells_step
-from sqlfce._encoding.data_warnings import ROWS_TO_JUDGE, plain_spelling
+from sqlfce._encoding.data_warnings import LEAST_ROWS, plain_spelling
 from sqlfce._encoding.profile import MOST_WHOLE_CATEGORIES
 from sqlfce._engines import Run
 from sqlfce._errors import warn
@@ -18,7 +18,7 @@ _CHANCE = 1e-3
 
 def warn_of_unseen(run: Run, fitted: Fitted, given: Input) -> None:
     # A column that hardly recurred in training is expected to be new.
-    recurring = max(ROWS_TO_JUDGE - 1, fitted.row_count / 2)
+    recurring = max(LEAST_ROWS - 1, fitted.row_count / 2)
     attributes = [a for a in fitted.attributes if a.kind == "categorical" and a.category_count <= recurring]
     if not attributes or run.transcript is not None:
         return
@@ -53,7 +53,7 @@ def _fix(
         is_many = unseen >= _MANY_COUNTS * filled
         return f"if it is a count, train again with --numeric {a.name!r}" if is_many else None
     # Among many categories, a few rows may well all be new.
-    is_chance = a.category_count >= ROWS_TO_JUDGE and (a.category_count / training_rows) ** unseen > _CHANCE
+    is_chance = a.category_count >= LEAST_ROWS and (a.category_count / training_rows) ** unseen > _CHANCE
     if unseen >= _MOST * filled and not is_chance:
         return "check its spelling and leading zeros against `describe`, or train again on rows like these"
     return None

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlfce._encoding.attributes import Attribute
-from sqlfce._encoding.data_warnings import ROWS_TO_JUDGE, of_identifiers, warned
+from sqlfce._encoding.data_warnings import LEAST_ROWS, of_identifiers, unique_categories, warned
 from sqlfce._encoding.free_text import declared_text, free_text
 from sqlfce._encoding.profile import Rows, distinct_counts
 from sqlfce._encoding.training_set import TrainingSet
@@ -25,7 +25,8 @@ from sqlfce._sql import query, step
 
 _SAMPLE_CELLS = 6000
 _LEAST_SAMPLE_ROWS = 150
-_ROWS_TO_JUDGE_A_MODEL = 100
+_LEAST_HELD_OUT_ROWS = 100
+_LEAST_ROWS_FOR_RANGES = 100  # in fewer, an honest number may part the classes by chance
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|key))$|[a-z]I[dD]$|^Unnamed: \d+$")
 _CHANCE = 1e-3  # below which it is no accident that every value differs
 _NEARLY_ALL = 0.9
@@ -65,7 +66,7 @@ def _of_columns(run: Run, training: TrainingSet, recipe: Recipe) -> Iterator[str
     seen = _summaries(run, training)
     texts = free_text(run, training, recipe)
     others = [a for a in training.attributes if a not in texts]
-    unique = [a for a in others if a.category_count == training.row_count >= ROWS_TO_JUDGE]
+    unique = [a for a in unique_categories(training) if a not in texts]
     unique += _row_numbers(run, training, recipe, seen)
     nearly = [
         a
@@ -110,7 +111,7 @@ def _summaries(run: Run, training: TrainingSet) -> dict[int, _Summary]:
     share = size / training.row_count
     steps = [
         step(
-            "checks/glimpse",
+            "checks/sample",
             keep=True,
             share=share,
             rarest=rarest.id,
@@ -129,7 +130,7 @@ def _summaries(run: Run, training: TrainingSet) -> dict[int, _Summary]:
 
 def _distinct_share(a: Attribute, rows: int) -> float:
     filled = rows - a.missing_rows
-    return a.category_count / filled if filled >= ROWS_TO_JUDGE else 0.0
+    return a.category_count / filled if filled >= LEAST_ROWS else 0.0
 
 
 def _row_numbers(
@@ -143,7 +144,7 @@ def _row_numbers(
         is_whole = a.value_type == "number" and not a.missing_rows and not seen[a.id].has_fractions
         is_telling = _ID_NAME.search(a.name) or math.exp(-rows * rows / (2 * span)) < _CHANCE
         return bool(
-            is_whole and is_telling and span >= rows >= ROWS_TO_JUDGE and seen[a.id].values == seen[a.id].rows
+            is_whole and is_telling and span >= rows >= LEAST_ROWS and seen[a.id].values == seen[a.id].rows
         )
 
     suspects = [a for a in training.numeric if a.name not in recipe.numeric and is_suspect(a)]
@@ -155,8 +156,10 @@ def _gives_the_class(seen: _Summary, guessing: _Summary, class_count: int) -> bo
     """A few values that each stand for a class, one missing in just one class, or ranges that are classes."""
     if guessing.errors < _LEAST_ERRORS or seen.errors > _LEAK_ERRORS * guessing.errors:
         return False
-    is_cut = seen.changes < class_count and (seen.missing_rows > 0 or seen.rows >= _ROWS_TO_JUDGE_A_MODEL)
-    return seen.values <= max(class_count, guessing.errors / 4) or is_cut
+    # Where classes hardly recur in the sample, any column of distinct values would pass.
+    most = min(class_count, seen.rows / 2)
+    is_cut = seen.changes < most and (seen.missing_rows > 0 or seen.rows >= _LEAST_ROWS_FOR_RANGES)
+    return seen.values <= max(most, guessing.errors / 4) or is_cut
 
 
 def _of_outliers(run: Run, training: TrainingSet, a: Attribute, seen: _Summary, bins: int) -> Iterator[str]:
@@ -179,7 +182,7 @@ def _of_outliers(run: Run, training: TrainingSet, a: Attribute, seen: _Summary, 
 
 def warn_of_guessing(held_out: Mapping[str, Any], recipe: Recipe) -> list[str]:
     """From held-out figures: accuracy, baseline_accuracy, rows and only_class."""
-    if held_out.get("rows", 0) < _ROWS_TO_JUDGE_A_MODEL or held_out["baseline_accuracy"] >= 1:
+    if held_out.get("rows", 0) < _LEAST_HELD_OUT_ROWS or held_out["baseline_accuracy"] >= 1:
         return []
     accuracy, baseline, only = held_out["accuracy"], held_out["baseline_accuracy"], held_out["only_class"]
     if only is not None:
@@ -205,5 +208,5 @@ def _remedies(recipe: Recipe, baseline: float) -> Sequence[str]:
     remedies = [f"--method {name}" for name in others]
     if baseline > 2 / 3:
         remedies += [] if recipe.class_weight else ["--class-weight 'balanced'"]
-        remedies.append("a cut-off from `decide`")
+        remedies.append("a cut-off from the verb decide")
     return remedies or ["adding columns that say more about the class"]

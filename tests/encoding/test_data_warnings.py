@@ -114,6 +114,15 @@ def test_classes_that_are_none(db, classes, words):
     assert words in message and "column 'class'" in message
 
 
+def test_a_rare_grade_is_a_class(db):
+    assert training_warnings(db, {"x": [n % 4 for n in range(31)], "class": ["c", *"ab" * 15]}) == []
+
+
+def test_among_very_many_classes_no_number_is_taken_for_a_leak(db):
+    (message,) = training_warnings(db, ordinary(150) | {"class": [n * 1.25 for n in range(150)]})
+    assert "like a quantity" in message
+
+
 def test_a_model_that_is_no_better_than_guessing_says_so_and_keeps_it(db):
     columns = ordinary(400) | {"class": random.Random(1).choices(["no", "yes"], [4, 1], k=400)}
     (message,) = training_warnings(db, columns | {"more": list("abcde") * 80}, bins="auto")

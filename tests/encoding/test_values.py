@@ -82,7 +82,8 @@ def test_kinds(db):
             "ten": [float(n % 10 * 100) for n in range(count)],
             "eleven, the last late": [n % 10 * 100 for n in range(count - 1)] + [7],
             "fraction": [0.5] * count,
-            "digits": [str(n) for n in range(count)],
+            "digits": [f"{n:04}" for n in range(count)],
+            "numbers as text": [str(n) for n in range(count)],
             "flag": [n % 2 == 0 for n in range(count)],
             "day": [dt.date(2024, 1, 1 + n % 2) for n in range(count)],
             "class": [n % 2 for n in range(count)],
@@ -93,7 +94,12 @@ def test_kinds(db):
     told = db.train(
         data, "class", bins=2, replace=True, numeric="ten,digits", categorical='"eleven, the last late",day'
     )
-    assert [name for name, kind in kinds(told).items() if kind == "numeric"] == ["ten", "fraction", "digits"]
+    assert [name for name, kind in kinds(told).items() if kind == "numeric"] == [
+        "ten",
+        "fraction",
+        "digits",
+        "numbers as text",
+    ]
 
 
 @pytest.mark.parametrize(
