@@ -56,6 +56,13 @@ class Description(Result):
 
         return in_words(self.comparison or {}, self.replaced)
 
+    def _for_a_log(self) -> list[str]:
+        """What a terminal shows of a training's success, and a pipe's table has no place for."""
+        notes = [self._verdict()] if self.comparison else []
+        if self.held_out and "log_loss" in self.held_out and self.replaced is not False:
+            notes.insert(0, f"held out: {_in_words(self.held_out)}")
+        return notes
+
     def _sections(self) -> list[Section]:
         skipped = f", and {self.skipped_rows:,} skipped for want of a class" if self.skipped_rows else ""
         facts = [

@@ -70,8 +70,8 @@ def _run(name: str, verb: Verb, on_model: bool, /, **given: Any) -> None:
                 result = method(**options)
             if isinstance(result, Model):
                 result = result.describe()
-                if result.comparison and not display.is_terminal():
-                    click.echo(f"sqlfce: {result._verdict()}", err=True)
+                for note in () if display.is_terminal() else result._for_a_log():
+                    click.echo(f"sqlfce: {note}", err=True)
             written = {key: value for key, value in options.items() if key in ("out", "into", "model")}
             display.show(
                 result, as_json, name if name in ("models", "rules", "versions") else "rows", written

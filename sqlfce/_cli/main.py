@@ -15,7 +15,12 @@ from sqlfce._results import printable
 _SUMMARY = """A classifier that lives in the database.
 
 DATA is a file, a glob, a folder of Parquet files, - for standard input, a table or view, or a SELECT.
-COLS are comma-separated, quoted as in CSV."""
+COLS are comma-separated, quoted as in CSV.
+
+\b
+For most tables:
+  sqlfce train DATA --target COL --method boosted
+  sqlfce predict DATA --out scored.csv"""
 
 cli = click.version_option(package_name="sqlfce")(
     Commands("sqlfce", help=_SUMMARY, context_settings={"help_option_names": ["-h", "--help"]})

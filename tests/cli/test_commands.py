@@ -181,3 +181,10 @@ def test_a_closed_pipe_ends_quietly(cli):
     done = subprocess.run(line, shell=True, capture_output=True, text=True, env=command_environment())
     assert done.stdout.startswith("row_number,attribute,value,") and done.stderr == ""
     assert run_process("predict", "-", input=PENGUINS.read_text()).stdout.count("\n") == 345
+
+
+def test_a_log_gets_the_held_out_figures_that_a_terminal_would(cli):
+    done = cli("train", FIXTURES / "weather.csv", "--target", "class", "--method", "boosted", "--json")
+    figures = json.loads(done.out)["held_out"]
+    assert f"sqlfce: held out: accuracy {figures['accuracy']:.1%} (guessing" in done.err
+    assert f"log loss {figures['log_loss']:.3f}" in done.err
