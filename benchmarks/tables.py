@@ -5,8 +5,8 @@
 
 DATA holds business/*.parquet and large/*.parquet. Each measurement is appended to the results file, and
 one that is there already is not repeated, so the benchmark can be run in pieces. Training is timed from
-the Parquet file, and scoring from Parquet to Parquet. --score-rows scores that many rows, made by drawing
-each column apart from the test rows so that nearly all differ, in place of the test rows.
+the Parquet file, and scoring from Parquet to Parquet. --million also scores a million rows, made by drawing
+each column apart from the test rows so that nearly all differ.
 """
 
 import json
@@ -28,6 +28,7 @@ import sqlfce
 GROUPS = ("business", "large")
 OURS = ("boosted", "jddmd", "smd", "learned", "frct")
 PEERS = ("catboost", "lightgbm", "xgboost")
+MILLION = 1_000_000
 
 
 class Ours:
@@ -144,7 +145,7 @@ def timed(work, *arguments):
     return time.perf_counter() - wall, time.process_time() - cpu
 
 
-def measure(path, method, categorical, threads, score_rows):
+def measure(path, method, categorical, threads, million):
     train, test = split(path)
     learner = (Ours if method in OURS else Peer)(method, categorical, threads)
     with tempfile.TemporaryDirectory() as name:
@@ -152,20 +153,20 @@ def measure(path, method, categorical, threads, score_rows):
         pq.write_table(train, source)
         train_wall, train_cpu = timed(learner.train, source)
         pq.write_table(test, source)
-        score_wall, score_cpu = timed(learner.score, source, out)
+        score_wall, _ = timed(learner.score, source, out)
         scored = pq.read_table(out)
         shares = np.column_stack([scored[c] for c in scored.column_names if c.startswith("membership_")])
-        if score_rows:
-            pq.write_table(redrawn(test, score_rows), source)
-            score_wall, score_cpu = timed(learner.score, source, out)
-    rows = score_rows or test.num_rows
-    return {
-        **quality(test["class"].to_pylist(), learner.classes, shares),
-        "train_seconds": train_wall,
-        "train_cpu_seconds": train_cpu,
-        "rows_a_second": rows / score_wall,
-        "rows_a_cpu_second": rows / score_cpu,
-    }
+        figures = {
+            **quality(test["class"].to_pylist(), learner.classes, shares),
+            "train_seconds": train_wall,
+            "train_cpu_seconds": train_cpu,
+            "rows_a_second": test.num_rows / score_wall,
+        }
+        if million:
+            pq.write_table(redrawn(test, MILLION), source)
+            wall, cpu = timed(learner.score, source, out)
+            figures |= {"million_a_second": MILLION / wall, "million_a_cpu_second": MILLION / cpu}
+    return figures
 
 
 FIGURES = {
@@ -174,23 +175,26 @@ FIGURES = {
     "log_loss": ("Log loss", statistics.fmean, ".4f"),
     "train_seconds": ("Training, s", statistics.geometric_mean, ".2f"),
     "train_cpu_seconds": ("Training, CPU s", statistics.geometric_mean, ".2f"),
-    "rows_a_second": ("Rows a second", statistics.geometric_mean, ",.0f"),
-    "rows_a_cpu_second": ("Rows a CPU second", statistics.geometric_mean, ",.0f"),
+    "rows_a_second": ("Test rows a second", statistics.geometric_mean, ",.0f"),
+    "million_a_second": ("Of a million, a second", statistics.geometric_mean, ",.0f"),
+    "million_a_cpu_second": ("Of a million, a CPU second", statistics.geometric_mean, ",.0f"),
 }
 
 
 def report(results, tables, methods):
-    titles = [title for title, _, _ in FIGURES.values()]
+    measured = [results[table, method] for table in tables for method in methods]
+    figures = {key: figure for key, figure in FIGURES.items() if all(key in row for row in measured)}
+    titles = [title for title, _, _ in figures.values()]
     print_header("Table", "Method", *titles)
     for table in tables:
         for method in methods:
             row = results[table, method]
-            print_row(table, method, *(format(row[key], form) for key, (_, _, form) in FIGURES.items()))
+            print_row(table, method, *(format(row[key], form) for key, (_, _, form) in figures.items()))
     print(f"\nMeans over {len(tables)} tables; geometric for times and rates.\n")
     print_header("Method", *titles)
     for method in methods:
         rows = [results[table, method] for table in tables]
-        means = (format(mean([row[key] for row in rows]), form) for key, (_, mean, form) in FIGURES.items())
+        means = (format(mean([row[key] for row in rows]), form) for key, (_, mean, form) in figures.items())
         print_row(method, *means)
 
 
@@ -200,22 +204,22 @@ def main():
     options.add_argument("--tables", nargs="+", default=GROUPS, help="names of tables or of their folders")
     options.add_argument("--methods", nargs="+", default=OURS + PEERS, choices=OURS + PEERS)
     options.add_argument("--threads", type=int, default=2)
-    options.add_argument("--score-rows", type=int, default=0)
+    options.add_argument("--million", action="store_true")
     given = options.parse_args()
     found = [path for group in GROUPS for path in sorted(Path(given.data, group).glob("*.parquet"))]
     paths = [path for path in found if {path.stem, path.parent.name} & set(given.tables)]
     kinds = json.loads(Path(given.data, "columns.json").read_text())
-    setting = {"threads": given.threads, "score_rows": given.score_rows}
     earlier = map(json.loads, given.results.read_text().splitlines()) if given.results.exists() else ()
-    results = {(row["table"], row["method"]): row for row in earlier if setting.items() <= row.items()}
+    results = {(row["table"], row["method"]): row for row in earlier if row["threads"] == given.threads}
+    wanted = "million_a_second" if given.million else "rows_a_second"
     for path in paths:
         for method in given.methods:
-            if (path.stem, method) not in results:
-                figures = measure(path, method, kinds.get(path.stem, []), **setting)
+            if wanted not in results.get((path.stem, method), ()):
+                figures = measure(path, method, kinds.get(path.stem, []), given.threads, given.million)
                 row = results[path.stem, method] = {
                     "table": path.stem,
                     "method": method,
-                    **setting,
+                    "threads": given.threads,
                     **figures,
                 }
                 with given.results.open("a") as file:
