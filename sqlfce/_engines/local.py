@@ -12,12 +12,14 @@ local_failures = functools.partial(translated, "the local database")
 
 
 @contextmanager
-def embedded(like: Run | None = None) -> Iterator[LocalRun]:
+def embedded(like: Run | None = None, parts: int = 1) -> Iterator[LocalRun]:
     """Nobody else writes there, so the run has no transaction, and a statement may fail without harm.
 
-    It keeps to the threads and memory of the run that it is `like`.
+    It keeps to the threads and memory of the run that it is `like`, or to one of so many `parts` of them.
     """
     threads, memory_limit = like.resources() if like else (None, None)
+    if like and threads and parts > 1:
+        threads, memory_limit = max(1, threads // parts), f"{like.memory_bytes() // parts}B"
     with (
         closing(DuckDBConnection(threads=threads, memory_limit=memory_limit)) as connection,
         connection.run() as run,

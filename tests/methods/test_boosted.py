@@ -49,7 +49,7 @@ def assert_close(got, expected, tolerance=1e-12):
 def case(request):
     rows, queries = made(1, 200, request.param), made(2, 25, request.param)
     with duckdb.connect() as connection, pytest.MonkeyPatch.context() as patch:
-        settle(patch, depth=3, rounds=3, rate=0.6, offered=1, searched_rows=10**9)
+        settle(patch, depth=3, rounds=3, rate=0.6, offered=1, noise=0, searched_rows=10**9)
         model = sqlfce.connect(connection, threads=1).train(table(rows), "class", method="boosted")
         patch.undo()
         listing = "SELECT list(condition ORDER BY place) FROM sqlfce_model_conditions GROUP BY granulation"
@@ -183,7 +183,7 @@ def test_streamed_rows_keep_their_order_on_several_threads(tmp_path, monkeypatch
 def test_order_of_rows_and_columns_and_threads_do_not_matter(monkeypatch, sampled):
     settle(monkeypatch, rounds=3, searched_rows=100)
     if sampled:
-        monkeypatch.setattr(sampling, "most_rows", lambda _: 250)
+        monkeypatch.setattr(sampling, "most_rows", lambda *_: 250)
     rows = wide_case(3, 6)
     shuffled = table(random.Random(1).sample(rows, len(rows)))
     answers = []
@@ -215,7 +215,7 @@ def test_noise_gives_the_prior(db):
 
 
 def test_a_sample_keeps_every_row_of_a_rare_class_and_its_prior(db, monkeypatch):
-    monkeypatch.setattr(sampling, "most_rows", lambda _: 600)
+    monkeypatch.setattr(sampling, "most_rows", lambda *_: 600)
     settle(monkeypatch, rounds=15)
     rng = random.Random(0)
     rows = [{"risky": n % 10 == 0, "class": n % 10 == 0 and rng.random() < 0.2} for n in range(10_000)]
@@ -282,5 +282,5 @@ def test_no_evidence_stores_no_row_and_changes_no_answer(monkeypatch):
         )
         assert "secret" in whole.export() and "secret" not in bare.export()
         assert bare.predict(rows) == whole.predict(rows) and bare.drift(rows) == whole.drift(rows)
-        with pytest.raises(sqlfce.Error, match="no.evidence"):
+        with pytest.raises(sqlfce.Error, match=r"no.evidence"):
             bare.explain(rows, part="evidence")

@@ -1,8 +1,8 @@
 """Boosted granules by brute force, as docs/boosted.md defines them, with every row and scale searched.
 
-Equally good conditions are common, so training follows the conditions of a stored model, read from their words,
-and reports how far each falls short of the best. It covers numbers with a bin for each value, and categories
-that have rows enough for their shares to be trusted.
+Equally good conditions are common, so training follows the conditions of a stored model, read from their
+words, and reports how far each falls short of the best. It covers numbers with a bin for each value, and
+categories that have rows enough for their shares to be trusted.
 """
 
 import math
@@ -104,16 +104,33 @@ class Reference:
         return sums
 
     def _worth(self, learning, conditions):
-        return sum(sum(x * x for x in g) / (sum(h) + 6) for g, h in self._sums(learning, conditions).values())
+        return sum(sum(x * x for x in g) / (sum(h) + 3) for g, h in self._sums(learning, conditions).values())
+
+    def _expected(self, parents, sums):
+        """Each parent's step, moved by the weighted mean of the differences between its yes and no sides."""
+        expected = defaultdict(list)
+        for c in range(len(self.labels)):
+            differences, weights, shares = [], [], {}
+            for key in parents:
+                (g0, h0), (g1, h1) = ([own[c] for own in sums[(*key, answer)]] for answer in (False, True))
+                shares[key] = h1 / (h0 + h1) if h1 else 0
+                if h0 and h1:
+                    differences.append(g1 / h1 - g0 / h0)
+                    weights.append(1 / (1 / h0 + 1 / h1 + 1 / 20))
+            effect = sum(w * d for w, d in zip(weights, differences, strict=True)) / (sum(weights) + 10)
+            for key, steps in parents.items():
+                for answer in (False, True):
+                    expected[(*key, answer)].append(steps[c] + effect * (answer - shares[key]))
+        return expected
 
     def _values(self, learning, conditions, rate):
         steps = {(): [0.0] * len(self.labels)}
         for depth in range(len(conditions) + 1):
             sums = self._sums(learning, conditions[:depth])
-            keys = [(*key, answer) for key in steps for answer in (False, True)] if depth else [()]
+            expected = self._expected(steps, sums) if depth else steps
             steps = {
-                key: [(g + 10 * up) / (h + 10) for g, h, up in zip(*sums[key], steps[key[:-1]], strict=True)]
-                for key in keys
+                key: [(g + 20 * x) / (h + 20) for g, h, x in zip(*sums[key], own, strict=True)]
+                for key, own in expected.items()
             }
         # Two classes share one step between them.
         scale = rate * UNIT / BAGS / (2 if len(self.labels) == 2 else 1)

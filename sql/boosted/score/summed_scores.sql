@@ -6,7 +6,7 @@ FROM (
     SELECT query_id, granulation, depth, granule FROM {{ ref("query_granules") }}
     UNION ALL
     SELECT query_id, 0, 0, 0 FROM {{ ref("queries") }}
-) AS homes
+) AS own_granules
 {# Under an inner join DuckDB would group the rows before it as well, at several times the cost. #}
 LEFT JOIN {{ ref("granules") }} USING (granulation, depth, granule)
 GROUP BY query_id

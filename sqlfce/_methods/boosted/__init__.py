@@ -11,12 +11,13 @@ from sqlfce._methods.boosted.packing import Packing
 from sqlfce._methods.boosted.training import train
 from sqlfce._methods.boosted.walkthrough import nearest_sections, scores_section
 from sqlfce._methods.boosted.words import steps as text
+from sqlfce._methods.drawings import Drawings
 from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Explanation, Method, Scoring
 from sqlfce._methods.walkthrough import OneRow
 from sqlfce._options import Recipe
 from sqlfce._results import Section
-from sqlfce._sql import Step, query, step
+from sqlfce._sql import Step, Table, query, step
 
 _BYTES_A_PAIR = 40
 
@@ -24,14 +25,19 @@ _BYTES_A_PAIR = 40
 class Boosted(Method):
     options = frozenset({"bins", "bins_of", "cuts", "text", "no_evidence", "fit_locally"})
     reads_text = takes_weights = gives_probabilities = True
-    summary = "the sum of its granules' values, as in gradient boosting"
+    summary = "gradient boosting"
+    jdcn_meaning = "in how many of the model's small trees two rows fall in the same leaf"
     lookup_keys: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "granules": ("granulation", "depth", "granule"),
         "vocabulary": ("word",),
     }
 
     def fit(self, run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
-        return train(run, training, recipe)
+        return train(run, training, recipe)[0]
+
+    def fit_with_answers(self, run: Run, training: TrainingSet, recipe: Recipe) -> tuple[Fitted, Table]:
+        fitted, (answers,) = train(run, training, recipe, keeps_answers=True)
+        return fitted, answers
 
     def opened(self, run: Run, fitted: Fitted) -> Fitted:
         return replace(fitted, derived=Packing(tables.read(run, fitted)))
@@ -60,6 +66,10 @@ class Boosted(Method):
 
     def no_evidence(self, fitted: Fitted) -> str:
         return "this model was trained with --no-evidence, so it has no training rows to show"
+
+    def drawings(self, run: Run, fitted: Fitted) -> Drawings:
+        meaning = "The highest score wins, and the memberships are the softmax of the scores."
+        return Drawings(baseline="baseline", total="Score", total_meaning=meaning)
 
     def walkthrough(self, fitted: Fitted, row: OneRow) -> list[Section]:
         return [scores_section(row), *nearest_sections(row, len(steps.packing_of(fitted).fields))]

@@ -1,116 +1,135 @@
-"""The rounds of training. In each, every bag gets a granulation that mends what it still gets wrong."""
+"""The rounds of training, and when they end."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 
-from sqlfce._engines import Run
-from sqlfce._methods.boosted.arrays import Floats, Integers, fetch, load
-from sqlfce._methods.boosted.scales import Column
-from sqlfce._methods.boosted.search import Search, Split
-from sqlfce._methods.boosted.settings import BAGS, ROW, UNIT, Settings
+from sqlfce._engines import Run, embedded
+from sqlfce._methods.boosted.arrays import Floats
+from sqlfce._methods.boosted.bags import LOTS, Bags, Grown, Round
+from sqlfce._methods.boosted.sampling import Sample
+from sqlfce._methods.boosted.scales import Feature
+from sqlfce._methods.boosted.search import Search
+from sqlfce._methods.boosted.settings import BAGS
 from sqlfce._sql import Query, Table, query, step
 
-_SLOTS = 256  # for each bag's granules
-_LOTS = 2**31
-_LEAST_DOUBT = 0.001
-_LEAST_BELIEF = 1e-100  # PostgreSQL raises an error where a product would underflow
-
-
-@dataclass(frozen=True)
-class Learned:
-    """One bag's granulation."""
-
-    splits: Sequence[Split]
-    values: Integers  # by granule and class; already divided by the number of bags
-    weights: Floats  # by granule, as shares of the sample
+_PATIENCE_AFTER_WORDS = 2  # until a round has helped; the words often leave nothing to learn
+_LEAST_TOTAL_LOSS, _LEAST_LOSS = 2.0, 0.03  # below both, the held-out rows have no error left to show
+_MOST_COPIED_CELLS = 20_000_000
 
 
 @dataclass(frozen=True)
 class Outcome:
-    granulations: Sequence[Learned]
+    granulations: Sequence[Grown]
     rounds: int
     log_loss: float
-    beliefs: Table  # after those rounds
+    out_of_fold: Table  # after those rounds
 
 
 class Booster:
     def __init__(
-        self, run: Run, sample: Table, columns: Sequence[Column], prior: Floats, settings: Settings, seed: int
+        self, run: Run, sample: Sample, cells: Table, columns: Sequence[Feature], prior: Floats, seed: int
     ) -> None:
-        self._run, self._sample, self._columns, self._settings = run, sample, columns, settings
-        self._prior, self._classes = prior, range(1, len(prior) + 1)
+        self._run, self._sample, self._cells, self._columns = run, sample, cells, columns
+        self._settings, self._prior, self._seed = sample.settings, prior, seed
+        self._classes = range(1, len(prior) + 1)
         self._rng = np.random.default_rng(seed)
-        self._whole = Search(columns, settings) if 0 < len(columns) <= settings.searched_columns else None
         self._merits, self._last_searched = np.zeros(len(columns)), np.zeros(len(columns))
 
-    def boost(self, total_weight: float, from_words: Query | None = None) -> Outcome:
-        """Stops when the held-out log loss has not fallen for some rounds, and goes back to its lowest."""
-        run, settings = self._run, self._settings
-        starting = step("boosted/fit/start", prior=self._prior.tolist(), bags=BAGS)
+    def boost(self, from_words: Query | None = None) -> Outcome:
+        """Stops when the held-out log loss has not fallen for some rounds.
+
+        The bags' average overfits later than one bag, so a quarter more rounds than a bag's best are kept.
+        """
+        settings, weight = self._settings, self._sample.weight
+        with self._groups(self._start(from_words)) as groups, ThreadPoolExecutor(len(groups)) as pool:
+            lowest = kept_loss = sum(group.loss for group in groups) / weight
+            least_gain = settings.least_gain * lowest
+            enough = min(_LEAST_TOTAL_LOSS / self._sample.row_count, _LEAST_LOSS, lowest / 10)
+            granulations: list[Grown] = []
+            best = kept = 0
+            for done in range(1, 1 + (settings.rounds if self._columns and len(self._prior) > 1 else 0)):
+                self._run.progress("Boosting", done - 1, settings.rounds)
+                plan = self._plan(done, sum(group.error for group in groups))
+                # The first group stays on this thread, which is the one that Ctrl-C reaches.
+                others = [pool.submit(group.advance, plan) for group in groups[1:]]
+                grown = [*groups[0].advance(plan), *(g for other in others for g in other.result())]
+                granulations += grown
+                for split in (split for granulation in grown for split in granulation.splits):
+                    self._merits[split.column.id - 1] += split.gain
+                loss = sum(group.loss for group in groups) / weight
+                if loss < lowest - least_gain:
+                    best, lowest = done, loss
+                if done <= best + (best + 2) // 4:
+                    kept, kept_loss = done, loss
+                    for group in groups:
+                        group.keep()
+                patience = _PATIENCE_AFTER_WORDS if from_words and not best else settings.patience
+                if lowest < enough or done - best >= max(patience, (best + 2) // 4):
+                    break
+            return Outcome(granulations[: kept * BAGS], kept, kept_loss, self._gathered(groups))
+
+    def _start(self, from_words: Query | None) -> Table:
+        run = self._run
         if from_words is None:
-            beliefs = run.save(query(starting, sample=self._sample))
-        else:
-            starting = step("boosted/words/start", classes=self._classes, bags=BAGS)
-            beliefs = run.save(query(starting, sample=self._sample, held_beliefs=run.save(from_words)))
-        loss, doubt = self._standing(beliefs)
-        best, granulations = Outcome([], 0, loss / total_weight, beliefs), []
-        for done in range(settings.rounds if self._columns and len(self._prior) > 1 else 0):
-            run.progress("Boosting", done, settings.rounds)
-            with run.scratch() as spared:
-                learned, mended = self._mend(beliefs, self._conditions(beliefs, doubt, done + 1))
-                spared.append(mended)
-            granulations += learned
-            unwanted, beliefs = {beliefs, best.beliefs}, mended
-            loss, doubt = self._standing(beliefs)
-            if loss / total_weight < best.log_loss - settings.least_gain:
-                best = Outcome(list(granulations), done + 1, loss / total_weight, beliefs)
-            for table in sorted(unwanted - {best.beliefs}, key=str):
-                run.discard(table)
-            if done + 1 - best.rounds >= settings.patience:
-                break
-        return best
+            starting = step("boosted/fit/start", prior=self._prior.tolist(), bags=BAGS)
+            return run.save(query(starting, sample=self._cells))
+        starting = step("boosted/words/start", classes=self._classes, bags=BAGS)
+        return run.save(query(starting, sample=self._cells, held_beliefs=run.save(from_words)))
 
-    def _standing(self, beliefs: Table) -> tuple[float, float]:
-        ((loss, doubt),) = self._run.rows(
-            query(step("boosted/fit/standing", least_doubt=_LEAST_DOUBT), beliefs=beliefs)
-        )
-        return loss, doubt
+    @contextmanager
+    def _groups(self, beliefs: Table) -> Iterator[list[Bags]]:
+        """An engine gives a small table one thread, so the bags are shared out among private databases."""
+        run, rest = self._run, (self._classes, self._settings, self._seed)
+        count = min(BAGS, run.resources()[0] or 1)
+        count = min(count, _MOST_COPIED_CELLS // (self._sample.row_count * max(1, len(self._columns))))
+        if count < 2 or not run.local or run.transcript is not None:
+            yield [Bags(run, range(BAGS), self._cells, beliefs, *rest)]
+            return
+        with ExitStack() as stack:
+            groups = []
+            for ids in np.array_split(range(BAGS), count):
+                own = stack.enter_context(embedded(like=run, parts=count))
+                cells = own.load(run.stream(query(step("engine/all", table=self._cells))))
+                choosing = query(step("boosted/fit/of_bags", bags=ids.tolist()), beliefs=beliefs)
+                groups.append(Bags(own, ids.tolist(), cells, own.load(run.stream(choosing)), *rest))
+            run.discard(beliefs)
+            yield groups
 
-    def _conditions(self, beliefs: Table, doubt: float, number: int) -> list[list[Split]]:
-        run, directions = self._run, self._directions()
-        chosen = self._worth_searching(number)
-        search = self._whole or Search([self._columns[place] for place in chosen], self._settings)
-        picking = step(
-            "boosted/fit/picked",
-            classes=self._classes,
-            directions=directions.tolist(),
-            least_doubt=_LEAST_DOUBT,
-            chance_a_doubt=BAGS * self._settings.searched_rows / max(doubt, 1.0),
-            bags=BAGS,
-            lots=_LOTS,
-            stride=int(self._rng.integers(_LOTS)) | 1,
-            start=int(self._rng.integers(_LOTS)),
-        )
-        picked = run.save(query(picking, beliefs=beliefs))
-        joining = step(
-            "boosted/fit/searched", columns=search.columns, directions=range(1, len(directions) + 1)
-        )
-        searched = run.save(query(joining, picked=picked, sample=self._sample))
-        splits = search.conditions(run, searched, len(directions), self._rng)
-        self._merits[chosen] = search.column_gains()
-        return splits
+    def _gathered(self, groups: Sequence[Bags]) -> Table:
+        run = self._run
+        if len(groups) == 1:
+            return run.save(groups[0].out_of_fold())
+        first, *others = (run.load(group.run.stream(group.out_of_fold())) for group in groups)
+        for table in others:
+            run.append(first, query(step("engine/all", table=table)))
+        return first
 
-    def _worth_searching(self, number: int) -> Integers:
-        """Of many columns, a round takes those that offered the most, and those that have waited longest."""
+    def _plan(self, number: int, error: float) -> Round:
+        return Round(
+            Search(self._worth_searching(number), self._settings),
+            self._directions(),
+            BAGS * self._settings.searched_rows / max(error, 1.0),
+            stride=int(self._rng.integers(LOTS)) | 1,
+            start=int(self._rng.integers(LOTS)),
+        )
+
+    def _worth_searching(self, number: int) -> Sequence[Feature]:
+        """After the first round, the columns that gained most of late, and those that have waited longest."""
         most = self._settings.searched_columns
+        if number == 1 or len(self._columns) <= most:
+            return self._columns
         best = np.argsort(-self._merits, kind="stable")[: most // 2]
         self._last_searched[best[self._merits[best] > 0]] = -1
-        chosen = np.sort(np.argsort(self._last_searched, kind="stable")[:most])
+        ties = self._rng.random(len(self._columns))
+        chosen = np.sort(np.lexsort((ties, self._last_searched))[:most])
         self._last_searched[chosen] = number
-        return chosen
+        self._merits[chosen] /= 2
+        return [self._columns[place] for place in chosen]
 
     def _directions(self) -> Floats:
         """Gradients sum to 0, so C - 1 directions hold them whole. Many classes get a few random ones."""
@@ -119,36 +138,3 @@ class Booster:
             return (2.0 * self._rng.integers(2, size=(most, count)) - 1) / math.sqrt(most)
         rows = [[1.0] * k + [-k] + [0.0] * (count - k - 1) for k in range(1, count)]
         return np.array([np.array(row) / math.sqrt(k * (k + 1)) for k, row in enumerate(rows, 1)])
-
-    def _mend(self, beliefs: Table, splits: list[list[Split]]) -> tuple[list[Learned], Table]:
-        run, settings = self._run, self._settings
-        placed = run.save(query(step("boosted/fit/placed", splits=splits), sample=self._sample))
-        located, inputs = step("boosted/fit/located"), {"beliefs": beliefs, "placed": placed}
-        # Of two classes, one's sums mirror the other's.
-        summed = self._classes[1:] if len(self._classes) == 2 else self._classes
-        slots, *found = fetch(run, query(located, step("boosted/fit/sums", classes=summed), **inputs))
-        sums = np.zeros((BAGS * _SLOTS, len(found)))
-        sums[slots] = np.column_stack(found)
-
-        learned, factors = [], np.ones((BAGS * _SLOTS, len(self._classes)))
-        for bag, conditions in enumerate(splits):
-            own = slice(bag * _SLOTS, bag * _SLOTS + 2 ** len(conditions))
-            steps = newton_steps(sums[own, 1::2] / ROW, sums[own, 2::2] / ROW, settings)
-            if len(self._classes) == 2:
-                steps = steps * [-0.5, 0.5]
-            values = np.rint(steps * (settings.rate * UNIT / BAGS)).astype(np.int64)
-            factors[own] = np.exp(values * (BAGS / UNIT))
-            learned.append(Learned(conditions, values, sums[own, 0] / sums[own, 0].sum()))
-        table = load(run, {"slot": slots, **{f"f{c}": factors[slots, c - 1] for c in self._classes}})
-        mending = step("boosted/fit/mended", classes=self._classes, least_belief=_LEAST_BELIEF)
-        return learned, run.save(query(located, mending, factors=table, **inputs))
-
-
-def newton_steps(gradients: Floats, curvatures: Floats, settings: Settings) -> Floats:
-    """By granule and class: G / H, shrunk toward the step of the granule that has one condition less."""
-    steps = np.zeros((1, gradients.shape[1]))
-    for depth in range(len(gradients).bit_length()):
-        g, h = (sums.reshape(-1, 2**depth, sums.shape[1]).sum(axis=0) for sums in (gradients, curvatures))
-        parents = np.tile(steps, (2, 1)) if depth else steps
-        steps = (g + settings.shrinkage * parents) / (h + settings.shrinkage)
-    return np.clip(steps, -settings.longest_step, settings.longest_step)

@@ -10,7 +10,7 @@ import numpy as np
 from sqlfce._encoding.attributes import MISSING_CODE, Attribute
 from sqlfce._encoding.derived import derived_from, is_derived
 from sqlfce._methods.boosted.arrays import Flags, Floats, Integers
-from sqlfce._methods.boosted.boosting import Learned
+from sqlfce._methods.boosted.bags import Grown
 from sqlfce._methods.boosted.scales import Scale
 from sqlfce._methods.boosted.settings import UNIT
 
@@ -48,7 +48,7 @@ class Ensemble:
 
 
 def assemble(
-    attributes: Sequence[Attribute], prior: Floats, learned: Sequence[Learned]
+    attributes: Sequence[Attribute], prior: Floats, learned: Sequence[Grown]
 ) -> tuple[list[Attribute], Ensemble]:
     """The model, and its attributes without the edges that no condition uses."""
     cuts: dict[Scale, set[int]] = defaultdict(set)

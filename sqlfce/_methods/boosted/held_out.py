@@ -1,4 +1,7 @@
-"""What the rows that each bag held out say of the model."""
+"""What the rows that each bag held out say of the model.
+
+The AUC goes by binned memberships, unlike that of `evaluate`, so that many classes need no sort of all rows.
+"""
 
 from dataclasses import dataclass
 
@@ -8,7 +11,7 @@ from sqlfce._encoding.target import Target
 from sqlfce._engines import Run
 from sqlfce._methods.boosted.arrays import fetch
 from sqlfce._methods.boosted.sampling import Sample
-from sqlfce._sql import Query, query, step
+from sqlfce._sql import Table, query, step
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Figures:
         return f"accuracy {self.accuracy:.1%}{area}, log loss {self.log_loss:.3f}"
 
 
-def measure(run: Run, out_of_fold: Query, target: Target, sample: Sample, log_loss: float) -> Figures:
+def measure(run: Run, out_of_fold: Table, target: Target, sample: Sample, log_loss: float) -> Figures:
     classes = [c.id for c in target.classes]
     hits = dict(run.rows(query(step("boosted/fit/hits", classes=classes), out_of_fold=out_of_fold)))
     return Figures(
@@ -38,7 +41,7 @@ def measure(run: Run, out_of_fold: Query, target: Target, sample: Sample, log_lo
     )
 
 
-def _roc_auc(run: Run, out_of_fold: Query, classes: list[int]) -> float | None:
+def _roc_auc(run: Run, out_of_fold: Table, classes: list[int]) -> float | None:
     leveling = step("boosted/fit/levels", classes=classes)
     ids, _, own, other = fetch(run, query(leveling, out_of_fold=out_of_fold))
     starts = np.flatnonzero(np.diff(ids)) + 1

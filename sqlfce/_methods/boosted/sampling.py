@@ -38,7 +38,7 @@ class Sample:
 
 def draw(run: Run, training: TrainingSet, recipe: Recipe) -> Sample:
     classes, totals = training.target.classes, class_totals(run, training)
-    cap = _rows_a_class([t.rows for t in totals.values()], most_rows(len(classes)))
+    cap = _rows_a_class([t.rows for t in totals.values()], most_rows(len(training.attributes), len(classes)))
     last_keys = {
         c: f"{16**_KEY_DIGITS * cap // t.rows:0{_KEY_DIGITS}x}" for c, t in totals.items() if t.rows > cap
     }
@@ -47,7 +47,7 @@ def draw(run: Run, training: TrainingSet, recipe: Recipe) -> Sample:
     drawn = class_totals(run, replace(training, rows=cells))
 
     row_count = sum(t.rows for t in drawn.values())
-    settings = settings_for(row_count, len(training.numeric), len(classes))
+    settings = settings_for(row_count, len(training.attributes), len(training.numeric), len(classes))
     attributes = _with_edges(run, training, recipe, cells, settings.bins)
     # The recipe's figures count rows that were seen, so the mean row of the least thinned class weighs 1.
     mean = sum(t.weight for t in totals.values()) / training.row_count

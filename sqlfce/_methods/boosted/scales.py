@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -16,8 +17,17 @@ _MOST_SHARES = 6  # classes, the commonest
 _PRIOR_ROWS = 5
 _ROWS_TO_TRUST = 30  # in the average category; with fewer, a row's own class would show in its share
 _MOST_TRUSTED = 500  # categories, since each is a cell of every histogram
-_SHARE_BINS = 32
+_SHARE_BINS = 48
 _LONGEST_LIST = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """A scale's cells from one end, without those of the last level, which no cut leaves behind."""
+
+    cells: Integers
+    cuts: Integers  # the cut that follows each cell, or 0 inside a level
+    is_downward: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +35,19 @@ class Scale:
     levels: Integers  # by the attribute's code
     cell_levels: Integers  # by the cell of its column
 
+    @cached_property
+    def sweep(self) -> Sweep:
+        levels = self.cell_levels
+        is_downward = bool((levels == levels.min()).sum() > (levels == levels.max()).sum())
+        cells = np.argsort(-levels if is_downward else levels, kind="stable")
+        this, following = levels[cells[:-1]], levels[cells[1:]]
+        cuts = np.where(this != following, np.maximum(this, following), 0)
+        end = np.flatnonzero(cuts)[-1] + 1
+        return Sweep(cells[:end], cuts[:end], is_downward)
+
 
 @dataclass(eq=False)
-class Column:
+class Feature:
     """A column of the sample. Its cells are an attribute's codes or, with `by_fold`, a scale's levels."""
 
     attribute: Attribute
@@ -57,7 +77,7 @@ def code_count(a: Attribute) -> int:
 
 def find_columns(
     run: Run, dealt: Table, attributes: Sequence[Attribute], prior: Floats, rows: int
-) -> list[Column]:
+) -> list[Feature]:
     """In the order of their names, so that the order of the user's columns decides no tie."""
     numeric, categorical = (
         [a for a in attributes if a.is_numeric],
@@ -67,7 +87,7 @@ def find_columns(
     ids, *tallies = fetch(run, query(tallying, dealt=dealt))
     order = np.argsort(ids, kind="stable")
     ids = ids[order]
-    columns: list[Column] = []
+    columns: list[Feature] = []
     for a in sorted(attributes, key=lambda a: a.name):
         its = order[np.searchsorted(ids, a.id) : np.searchsorted(ids, a.id, side="right")]
         codes, folds, classes, weights = (tally[its] for tally in tallies)
@@ -75,9 +95,9 @@ def find_columns(
         if np.count_nonzero(by_code) < 2:
             continue
         if a.is_numeric:
-            columns.append(Column(a, by_code, _own_cells(_orders(by_code))))
+            columns.append(Feature(a, by_code, _own_cells(_orders(by_code))))
         elif np.count_nonzero(by_code) <= _MOST_FLAGS:
-            columns.append(Column(a, by_code, _own_cells(_flags(by_code))))
+            columns.append(Feature(a, by_code, _own_cells(_flags(by_code))))
         else:
             columns += _share_columns(a, codes * BAGS + folds, classes, weights, prior, rows)
     first = 1
@@ -108,7 +128,7 @@ def _flags(weights: Floats) -> Iterator[Integers]:
 
 def _share_columns(
     a: Attribute, places: Integers, classes: Integers, weights: Floats, prior: Floats, rows: int
-) -> list[Column]:
+) -> list[Feature]:
     """Categories go by the static membership t / s of a class, smoothed toward its prior."""
 
     def by_code_and_fold(among: Floats) -> Floats:
@@ -124,7 +144,8 @@ def _share_columns(
         all_t = t.sum(axis=1)
         shares = (all_t + smoothing * prior[c]) / (by_code + smoothing)
         if is_trusted:
-            ranks.append(np.unique(shares, return_inverse=True)[1])
+            if np.ptp(shares):
+                ranks.append(np.unique(shares, return_inverse=True)[1])
             continue
         from_other_folds = (all_t[:, None] - t + smoothing * prior[c]) / (by_code[:, None] - s + smoothing)
         cuts = _cuts(from_other_folds[s > 0], s[s > 0])
@@ -132,22 +153,23 @@ def _share_columns(
             cells = np.searchsorted(cuts, from_other_folds)
             scale = Scale(np.searchsorted(cuts, shares), np.arange(len(cuts) + 1))
             by_cell = np.bincount(cells.ravel(), s.ravel(), len(cuts) + 1).astype(float)
-            columns.append(Column(a, by_cell, [scale], cells, (s > 0).astype(np.int64)))
+            columns.append(Feature(a, by_cell, [scale], cells, (s > 0).astype(np.int64)))
     if len(by_code) <= _MOST_TRUSTED:
-        columns.append(Column(a, by_code, _own_cells([*ranks, *_flags(by_code)])))
+        columns.append(Feature(a, by_code, _own_cells([*ranks, *_flags(by_code)])))
     return columns
 
 
 def _cuts(shares: Floats, weights: Floats) -> Floats:
-    """Midway between the shares on either side of each quantile."""
+    """Between bins that go half by rows and half by the shares themselves, so that no gap is straddled."""
     distinct, places = np.unique(shares, return_inverse=True)
     masses = np.bincount(places, weights)
-    bins = np.floor((np.cumsum(masses) - masses / 2) * _SHARE_BINS / masses.sum())
+    by_rows = (np.cumsum(masses) - masses / 2) / masses.sum()
+    bins = np.floor((by_rows + (distinct - distinct[0]) / (np.ptp(distinct) or 1)) * _SHARE_BINS / 2)
     last = np.flatnonzero(np.diff(bins))
     return (distinct[last] + distinct[last + 1]) / 2
 
 
-def sample_table(run: Run, dealt: Table, columns: Sequence[Column]) -> Table:
+def sample_table(run: Run, dealt: Table, columns: Sequence[Feature]) -> Table:
     inputs, parts = {"dealt": dealt}, []
     for column in columns:
         if column.is_joined and column.by_fold is not None and column.is_seen is not None:

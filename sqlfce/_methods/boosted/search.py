@@ -1,24 +1,25 @@
-"""Chooses one round's conditions, for all the bags at once, from histograms that the engine sums."""
+"""Chooses one round's conditions, for several bags at once, from histograms that the engine sums."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sqlfce._engines import Run
 from sqlfce._methods.boosted.arrays import Flags, Floats, fetch
-from sqlfce._methods.boosted.scales import Column, Scale
+from sqlfce._methods.boosted.scales import Feature, Scale
 from sqlfce._methods.boosted.settings import BAGS, ROW, Settings
 from sqlfce._sql import Table, query, step
 
-_LEAST_GAIN = 1e-6 * ROW  # more than rounding leaves of a cut that splits nothing
+_LEAST_GAIN = 1e-6 * ROW
 
 
 class Split:
     """The condition that a scale's level is at least `cut`, as a test of the sample's cells."""
 
-    def __init__(self, column: Column, scale: Scale, cut: int) -> None:
-        self.column, self.scale, self.cut = column, scale, cut
+    def __init__(self, column: Feature, scale: Scale, cut: int, gain: float) -> None:
+        self.column, self.scale, self.cut, self.gain = column, scale, cut, gain
         answers = scale.cell_levels >= cut
         self.is_usually_yes = bool(answers[column.commonest])
         is_rare = answers != self.is_usually_yes
@@ -31,6 +32,7 @@ class Split:
 @dataclass
 class _Bag:
     id: int
+    rng: np.random.Generator
     splits: list[Split] = field(default_factory=list)
     reads_yes: bool = True  # which side of the newest condition is the smaller
     sums: Floats = field(default_factory=lambda: np.empty(0))  # by cell, (h, g1..gk) and granule
@@ -39,7 +41,7 @@ class _Bag:
 class Search:
     """Over some columns. Their cells are numbered from 1 here, and cell 0 holds a granule's total."""
 
-    def __init__(self, columns: Sequence[Column], settings: Settings) -> None:
+    def __init__(self, columns: Sequence[Feature], settings: Settings) -> None:
         self.columns, self._settings = columns, settings
         sizes = np.array([column.size for column in columns])
         self._starts = 1 + np.cumsum(sizes) - sizes
@@ -48,32 +50,24 @@ class Search:
         self._size = 1 + int(sizes.sum())
         self._cells[np.concatenate([c.first + np.arange(c.size) for c in columns])] = np.arange(1, self._size)
 
-        # Every scale's cells in the order of their levels, end to end. A cut may follow a cell.
+        # The sweeps of all the scales, end to end.
         self._scales = [(column, scale) for column in columns for scale in column.scales]
-        orders = [np.argsort(scale.cell_levels, kind="stable") for _, scale in self._scales]
-        levels = [scale.cell_levels[order] for (_, scale), order in zip(self._scales, orders, strict=True)]
-        self._order = np.concatenate(
-            [self._cells[c.first + order] for (c, _), order in zip(self._scales, orders, strict=True)]
-        )
-        self._scale_of = np.repeat(np.arange(len(orders)), [len(order) for order in orders])
-        self._next_level = np.concatenate([np.append(found[1:], -1) for found in levels])
-        self._can_cut = self._next_level > np.concatenate(levels)
-        self.gains = np.zeros(len(self._scales))  # the best that each scale has offered
-
-    def column_gains(self) -> Floats:
-        counts = np.array([len(column.scales) for column in self.columns])
-        return np.maximum.reduceat(self.gains, np.cumsum(counts) - counts)
+        self._order = np.concatenate([self._cells[c.first + s.sweep.cells] for c, s in self._scales])
+        self._cuts = np.concatenate([scale.sweep.cuts for _, scale in self._scales])
+        self._lengths = np.array([len(scale.sweep.cells) for _, scale in self._scales])
+        self._scale_of = np.repeat(np.arange(len(self._scales)), self._lengths)
 
     def conditions(
-        self, run: Run, searched: Table, directions: int, rng: np.random.Generator
-    ) -> list[list[Split]]:
-        bags = growing = [_Bag(number) for number in range(BAGS)]
+        self, run: Run, searched: Table, directions: int, rngs: Mapping[int, np.random.Generator]
+    ) -> dict[int, list[Split]]:
+        """By bag. Each has its own random numbers, so that it does not matter which bags go together."""
+        bags = growing = [_Bag(number, rng) for number, rng in rngs.items()]
         for depth in range(self._settings.depth):
             self._add_histograms(run, searched, growing, depth, directions)
-            growing = [bag for bag in growing if self._grow(bag, rng)]
+            growing = [bag for bag in growing if self._grow(bag)]
             if not growing:
                 break
-        return [bag.splits for bag in bags]
+        return {bag.id: bag.splits for bag in bags}
 
     def _add_histograms(
         self, run: Run, searched: Table, bags: list[_Bag], depth: int, directions: int
@@ -90,46 +84,49 @@ class Search:
         places, *found = fetch(run, query(summing, searched=searched))
         slots, cells = np.divmod(places, len(self._cells))
         granules, bag_ids = np.divmod(slots, BAGS)
-        width = 2 ** max(0, depth - 1)
-        read = np.zeros((BAGS, self._size, len(found), width))
-        at = (bag_ids * self._size + self._cells[cells]) * (len(found) * width) + granules
+        width, first = 2 ** max(0, depth - 1), bags[0].id
+        read = np.zeros((bags[-1].id + 1 - first, self._size, len(found), width))
+        at = ((bag_ids - first) * self._size + self._cells[cells]) * (len(found) * width) + granules
         for channel, sums in enumerate(found):
             read.ravel()[at + channel * width] = sums
-        read[:, self._commonest] = read[:, :1] - np.add.reduceat(read, self._starts, axis=1)
         for bag in bags:
-            side = read[bag.id]
+            side = read[bag.id - first]
+            side[self._commonest] = side[0] - np.add.reduceat(side, self._starts)
             if depth:
                 sides = (bag.sums - side, side) if bag.reads_yes else (side, bag.sums - side)
                 side = np.concatenate(sides, axis=2)
             bag.sums = side
 
-    def _grow(self, bag: _Bag, rng: np.random.Generator) -> bool:
+    def _grow(self, bag: _Bag) -> bool:
         count = len(self._scales)
-        is_offered = rng.permutation(count) < max(1, round(count * self._settings.offered))
+        is_offered = bag.rng.permutation(count) < max(1, round(count * self._settings.offered))
         return self._cut(bag, is_offered) or (not is_offered.all() and self._cut(bag, ~is_offered))
 
     def _cut(self, bag: _Bag, is_offered: Flags) -> bool:
         """Add the condition with the largest sum of G² / (H + damping) over the granules, if any gains."""
         offered = np.flatnonzero(is_offered[self._scale_of])
-        total, below = bag.sums[0], bag.sums[self._order[offered]]
-        # Taking the total off at each scale's end starts the running sum afresh for the next.
-        below[self._next_level[offered] < 0] -= total
-        np.cumsum(below, axis=0, out=below)
-        gains = self._worth(below) + self._worth(total - below) - self._worth(total[None])
-        gains[~self._can_cut[offered]] = 0
-        np.maximum.at(self.gains, self._scale_of[offered], gains)
-        best = int(gains.argmax())
+        total, swept = bag.sums[0], bag.sums[self._order[offered]]
+        ends = np.cumsum(self._lengths[is_offered]).tolist()
+        for start, end in zip([0, *ends], ends, strict=False):
+            if end - start > 1:
+                np.cumsum(swept[start:end], axis=0, out=swept[start:end])
+        if not (can_cut := self._cuts[offered] > 0).all():
+            offered, swept = offered[can_cut], swept[can_cut]
+        # Granule by granule, so that a cut that splits nothing gains exactly 0.
+        gains = (self._worth(swept) + self._worth(total - swept) - self._worth(total[None])).sum(axis=1)
+        # A little noise makes the bags differ among cuts that are nearly as good, and their mean smoother.
+        best = int((gains * (1 + self._settings.noise * bag.rng.uniform(-1, 1, len(gains)))).argmax())
         if gains[best] <= _LEAST_GAIN:
             return False
         column, scale = self._scales[self._scale_of[offered[best]]]
-        bag.splits.append(Split(column, scale, int(self._next_level[offered[best]])))
-        bag.reads_yes = bool(2 * below[best, 0].sum() > total[0].sum())
+        bag.splits.append(Split(column, scale, int(self._cuts[offered[best]]), float(gains[best])))
+        bag.reads_yes = bool(2 * swept[best, 0].sum() > total[0].sum()) != scale.sweep.is_downward
         return True
 
-    def _worth(self, sums: Floats) -> Floats:
-        squares = np.square(sums[:, 1])
+    def _worth(self, sums: Floats) -> NDArray[np.float32]:
+        short = sums.astype(np.float32)
+        worth = np.square(short[:, 1])
         for direction in range(2, sums.shape[1]):
-            squares += np.square(sums[:, direction])
-        squares /= sums[:, 0] + self._settings.search_damping * ROW
-        worth: Floats = squares.sum(axis=1)
+            worth += np.square(short[:, direction])
+        worth /= short[:, 0] + np.float32(self._settings.search_damping * ROW)
         return worth

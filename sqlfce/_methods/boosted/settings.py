@@ -6,40 +6,46 @@ BAGS = 5
 UNIT = 4096  # a value of 1, in the whole numbers that a model stores
 ROW = 2.0**20  # a weight of 1, in the whole numbers that training sums
 
-_MOST_ROWS = 200_000
-_MOST_BELIEFS = 50_000_000  # rows × bags × classes
+_MOST_ROWS = 250_000
+_MOST_CELLS = 50_000_000  # rows × attributes
+_MOST_BELIEFS = 25_000_000  # rows × bags × classes
 _MOST_VALUES = 8_000_000  # granules × classes
 _MOST_EDGES = 8000
+_SMALL = 10_000  # rows
 
 
 @dataclass(frozen=True)
 class Settings:
-    depth: int = 7  # the conditions of a granulation; a granule's number must fit a byte
-    rate: float = 0.6
-    rounds: int = 100
-    patience: int = 6
-    bins: int = 127
+    depth: int  # the conditions of a granulation; a granule's number must fit a byte
+    rate: float
+    shrinkage: float  # how much curvature a granule's expected step counts for
+    rounds: int
+    bins: int
+    searched_columns: int
+    patience: int = 4
     offered: float = 0.5  # the share of the scales that a condition is chosen from
+    noise: float = 0.25  # the most that a cut's gain is changed at random, as a share
     searched_rows: int = 10_000  # for each bag, about
-    searched_columns: int = 100
     directions: int = 3
-    search_damping: float = 6.0
-    shrinkage: float = 10.0  # how much curvature the parent granule's value counts for
+    search_damping: float = 3.0
+    effect_damping: float = 10.0
     longest_step: float = 4.0
-    least_gain: float = 1e-4  # in the held-out log loss, to count as progress
+    least_gain: float = 2e-4  # to count as progress, as a share of the first held-out log loss
 
 
-def most_rows(class_count: int) -> int:
-    return min(_MOST_ROWS, _MOST_BELIEFS // (BAGS * class_count))
+def most_rows(attribute_count: int, class_count: int) -> int:
+    return min(_MOST_ROWS, _MOST_CELLS // attribute_count, _MOST_BELIEFS // (BAGS * class_count))
 
 
-def settings_for(rows: int, numeric_count: int, class_count: int) -> Settings:
-    usual = Settings()
-    depth = usual.depth if rows < 10_000 or class_count > 100 else 8
+def settings_for(rows: int, attribute_count: int, numeric_count: int, class_count: int) -> Settings:
+    is_small = rows < _SMALL
+    depth = 7 if is_small or class_count > 100 else 8
     return Settings(
         depth=depth,
         # Few rows are fitted in few rounds, and smaller steps then average more granulations.
-        rate=0.35 if rows < 2500 else 0.45 if rows < 10_000 else usual.rate,
-        rounds=min(usual.rounds, _MOST_VALUES // (BAGS * 2**depth * class_count)),
-        bins=max(15, min(usual.bins, _MOST_EDGES // max(1, numeric_count))),
+        rate=0.4 if rows < 2500 else 0.5 if is_small else 0.65,
+        shrinkage=20.0 if is_small else 7.0,
+        rounds=min(100, _MOST_VALUES // (BAGS * 2**depth * class_count)),
+        bins=max(15, min(63 if is_small else 127, _MOST_EDGES // max(1, numeric_count))),
+        searched_columns=max(24, attribute_count // 8),
     )

@@ -18,6 +18,7 @@ from sqlfce._methods.boosted.scales import find_columns, sample_table
 from sqlfce._methods.boosted.settings import BAGS
 from sqlfce._methods.boosted.words.training import fit_words
 from sqlfce._methods.fitted import Fitted, tabulate
+from sqlfce._methods.without_rows import without_rows
 from sqlfce._options import Recipe
 from sqlfce._reading import folded
 from sqlfce._sql import Table, query, step
@@ -25,7 +26,10 @@ from sqlfce._sql import Table, query, step
 _ROWS_OF_AN_ABSENT_CLASS = 0.01
 
 
-def train(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
+def train(
+    run: Run, training: TrainingSet, recipe: Recipe, keeps_answers: bool = False
+) -> tuple[Fitted, list[Table]]:
+    """The model and, if it is wanted, a table of each row's answer from the bag that held it out."""
     training = _with_whole_numbers_in_order(run, with_texts_and_times(run, training, recipe), recipe)
     with run.scratch() as spared:
         sample = draw(run, training, recipe)
@@ -33,17 +37,17 @@ def train(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
             sample.class_weights, _ROWS_OF_AN_ABSENT_CLASS * min(filter(None, sample.class_weights))
         )
         prior = weights / weights.sum()
-        with _workshop(run, sample, recipe) as (local, dealt):
+        with _workplace(run, sample, recipe) as (local, dealt):
             words = fit_words(run, local, dealt, sample, prior)
             spared += words.tables.values()
             columns = find_columns(local, dealt, sample.tested, prior, sample.row_count)
             cells = sample_table(local, dealt, columns)
-            outcome = Booster(local, cells, columns, prior, sample.settings, recipe.seed).boost(
-                sample.weight, words.beliefs
-            )
-            answering = step("boosted/fit/out_of_fold", classes=range(1, len(prior) + 1))
-            answers = query(answering, beliefs=outcome.beliefs, sample=cells)
-            figures = held_out.measure(local, answers, training.target, sample, outcome.log_loss)
+            outcome = Booster(local, sample, cells, columns, prior, recipe.seed).boost(words.beliefs)
+            figures = held_out.measure(local, outcome.out_of_fold, training.target, sample, outcome.log_loss)
+            kept, answers = [], query(step("engine/all", table=outcome.out_of_fold))
+            if keeps_answers:
+                kept.append(outcome.out_of_fold if local is run else run.load(local.stream(answers)))
+            spared += kept
 
     attributes, ensemble = assemble(sample.attributes, words.prior, outcome.granulations)
     run.progress("Tabulating", 0, 0)
@@ -51,7 +55,7 @@ def train(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
         words.tables, words.settings, parameters=words.parameters
     )
     if recipe.no_evidence:
-        fitted = _without_rows(run, fitted)
+        fitted = without_rows(run, fitted)
     shares = [g.weights for g in outcome.granulations if g.splits]
     notes = {
         "granulations": f"{len(ensemble.granulations):,}, from {outcome.rounds} rounds of {BAGS} bags",
@@ -59,12 +63,13 @@ def train(run: Run, training: TrainingSet, recipe: Recipe) -> Fitted:
     }
     if sample.row_count < training.row_count:
         notes["conditions found on"] = f"a sample of {sample.row_count:,} rows"
-    return replace(fitted, derived=Packing(ensemble)).adding(
+    fitted = replace(fitted, derived=Packing(ensemble)).adding(
         tables.write(run, fitted, ensemble, shares),
         dict(sorted(notes.items())),
         parameters={"evidence": not recipe.no_evidence},
         facts={"held_out": asdict(figures)},
     )
+    return fitted, kept
 
 
 def _with_whole_numbers_in_order(run: Run, training: TrainingSet, recipe: Recipe) -> TrainingSet:
@@ -88,7 +93,7 @@ def _with_whole_numbers_in_order(run: Run, training: TrainingSet, recipe: Recipe
 
 
 @contextmanager
-def _workshop(run: Run, sample: Sample, recipe: Recipe) -> Iterator[tuple[Run, Table]]:
+def _workplace(run: Run, sample: Sample, recipe: Recipe) -> Iterator[tuple[Run, Table]]:
     """Where the rounds run, and the sample there. Their hundreds of statements do not suit a server."""
     # On a local engine nothing has to leave, and a dry run lists every statement.
     stays = run.transcript is not None if run.local else recipe.fit_locally is False
@@ -96,14 +101,5 @@ def _workshop(run: Run, sample: Sample, recipe: Recipe) -> Iterator[tuple[Run, T
         yield run, run.save(sample.dealt)
     else:
         with embedded(like=run) as local:
+            local.progress = run.progress
             yield local, local.load(run.stream(sample.dealt))
-
-
-def _without_rows(run: Run, fitted: Fitted) -> Fitted:
-    """Keeps the counts of each code, which drift needs, and no training row."""
-    counts = run.save(query(step("engine/all", table=fitted.tables["counts"])))
-    emptied = {
-        part: run.save(query(step("engine/all", table=fitted.tables[part], limit=0)))
-        for part in ("patterns", "members")
-    }
-    return fitted.adding({"counts": counts, **emptied})
