@@ -11,6 +11,6 @@ FROM (
             ELSE CAST(floor(5 * (h.code - r.cut) / r.reach + {{ 5.500000001 }}) AS INTEGER)
         END AS position
     FROM {{ ref("histogram") }} AS h
-    JOIN {{ ref("ramps") }} AS r ON r.node_id = h.node_id AND r.attribute = h.attribute
+    JOIN {{ ref("ramps") }} AS r ON r.slot = h.slot
 ) AS placed
 GROUP BY node_id, attribute, position, class_id

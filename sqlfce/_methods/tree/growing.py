@@ -27,6 +27,7 @@ class _Builder:
     def __init__(self, run: Run, fitted: Fitted, attributes: Sequence[Cells], criterion: Criterion) -> None:
         self.run = run
         self.criterion = criterion
+        self.class_count = len(fitted.target.classes)
         self.attributes = {cells.attribute: cells for cells in attributes}
         columns = [Name(f"c{attribute}") for attribute in self.attributes]
         long_form = step("tree/grow/codes", attributes=list(self.attributes), columns=columns)
@@ -69,11 +70,14 @@ class _Builder:
         return level
 
     def _choose(self, nodes: Mapping[int, Node]) -> dict[int, Split]:
-        exponents = [(node.id, node.exponent) for node in nodes.values()]
-        open_nodes = constants(self.run.dialect, "open_nodes", {"node_id": int, "exponent": float}, exponents)
-        offered = [
-            (node.id, attribute) for node in nodes.values() for attribute in self._offering_terms(node)
-        ]
+        firsts = {node_id: place * max(self.attributes) for place, node_id in enumerate(nodes)}
+        open_nodes = constants(
+            self.run.dialect,
+            "open_nodes",
+            {"node_id": int, "first_slot": int, "exponent": float},
+            [(node.id, firsts[node.id], node.exponent) for node in nodes.values()],
+        )
+        offered = [(firsts[node.id] + a,) for node in nodes.values() for a in self._offering_terms(node)]
         with self.run.scratch():
             histogram = self.run.save(
                 query(open_nodes, step("tree/grow/histogram"), members=self.members, codes=self.codes)
@@ -82,9 +86,7 @@ class _Builder:
                 open_nodes,
                 *self._choice_steps(),
                 histogram=histogram,
-                offered_terms=self.run.constants(
-                    "offered_terms", {"node_id": int, "attribute": int}, offered
-                ),
+                offered_terms=self.run.constants("offered_terms", {"slot": int}, offered),
                 **self.lookups,
             )
             best_splits = self.run.rows(choice)
@@ -107,6 +109,9 @@ class _Builder:
             "has_terms": any(cells.centres for cells in self.attributes.values()),
             "has_ramps": any(cells.softness is not None for cells in self.attributes.values()),
             "any_attribute": min(self.attributes),
+            "categorical": [a for a, cells in self.attributes.items() if cells.is_categorical],
+            "uncut": [a for a, cells in self.attributes.items() if cells.softness is None],
+            "class_count": self.class_count,
             "levels": self.criterion.levels,
         }
 
@@ -114,8 +119,10 @@ class _Builder:
             return [step(f"tree/{folder}/{n}", **shared, **how) for n in names]
 
         return [
+            *steps("cut", "numbers"),
+            *steps("cut", "class_totals", keep=True),
             *steps("cut", "class_sides", "cell_sides", "sides"),
-            *steps("cut", self.criterion.cut_rating, named="rated_cuts"),
+            *steps("cut", self.criterion.cut_rating, named="rated_cuts", keep=True),
             *steps("cut", "best_cuts"),
             *steps("cut", "ramps", keep=True),
             *steps("candidates", "by_category", "by_terms", "by_ramp"),
@@ -160,8 +167,8 @@ def _lookups(run: Run, attributes: Sequence[Cells]) -> dict[str, Table]:
     ]
     tables: dict[str, tuple[Mapping[str, type], Sequence[Sequence[object]]]] = {
         "tree_attributes": (
-            {"attribute": int, "name_rank": int, "is_categorical": bool, "softness": float},
-            [(c.attribute, rank, c.is_categorical, c.softness) for rank, c in enumerate(by_name)],
+            {"attribute": int, "name_rank": int, "softness": float},
+            [(c.attribute, rank, c.softness) for rank, c in enumerate(by_name)],
         ),
         "cells": (
             {"attribute": int, "code": int, "position": int},
