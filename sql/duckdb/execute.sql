@@ -1,2 +1,1 @@
-{% from "duckdb/_rows.sql" import listed %}
-EXECUTE {{ statement }}({{ listed(rows) }})
+EXECUTE {{ statement }}(CAST([{% for row in rows %}[{{ row }}]{% if not loop.last %}, {% endif %}{% endfor %}] AS TEXT[][]))

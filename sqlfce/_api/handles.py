@@ -1,5 +1,6 @@
 """What the verbs of `Database` and of `Model` build on, in whichever file they are."""
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -11,12 +12,13 @@ from sqlfce._options import OutputOptions
 from sqlfce._reading import ReadOptions, Source, ValueType
 from sqlfce._scoring.batches import Input, open_input
 from sqlfce._sql import Query
-from sqlfce._storage import loading
+from sqlfce._storage import catalog, loading
 
 if TYPE_CHECKING:
     import pyarrow
 
     from sqlfce._lifecycle.training import Contest
+    from sqlfce._scoring.few_rows import FewRows
 
 
 class Handle:
@@ -29,11 +31,28 @@ class ModelHandle(Handle):
         super().__init__(connection)
         self._name = name
         self._opened: Fitted | None = None
+        self._few: FewRows | None = None
         self._contest: Contest | None = None  # of the last training through this handle
 
     def _fitted(self, run: Run) -> Fitted:
         self._opened = loading.load(run, self._name, self._opened)
         return self._opened
+
+    def _few_answers(
+        self, run: Run, data: object, keep: Sequence[str] | None, prefix: str, plan: str
+    ) -> "pyarrow.Table | None":
+        """The result of `predict` for a small frame, if this handle has a plan for its columns."""
+        if not run.local or run.transcript is not None or not hasattr(data, "shape"):
+            return None
+        from sqlfce._scoring.few_rows import FewRows, small_table
+
+        if (rows := small_table(data)) is None:
+            return None
+        header = catalog.part_table(run, self._name, catalog.HEADER)
+        if not (self._few and self._few.is_current(run, self._name, header)):
+            self._few = FewRows(self._fitted(run))
+        opened = functools.partial(open_input, run, self._few.fitted, data, ReadOptions())
+        return self._few.answer(run, rows, opened, keep, prefix, plan)
 
     def _input(
         self,

@@ -77,10 +77,12 @@ class Model(Measuring, Deciding, Reasons, Lifecycle):
             >>> model.predict("fixtures/penguins.csv", keep=["island"], out="scored.parquet")
         """
         kept = None if keep is None else names("--keep", keep)
-        is_delivered = output["out"] is None and output["into"] is None and not with_version
+        is_plain = not (any(output.values()) or reading or with_version or append or key or resume)
+        if is_plain and (quick := self._few_answers(run, data, kept, prefix, plan)):
+            return quick
 
         def rows(fitted: Fitted, given: Input) -> Query:
-            result = scoring.predict(run, fitted, given, kept, prefix, plan, is_delivered)
+            result = scoring.predict(run, fitted, given, kept, prefix, plan)
             return versioned(result, fitted, given, kept, prefix) if with_version else result
 
         if table := appending(run, output, append, key):

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlfce._engines.columns import Column, Family
 from sqlfce._engines.connection import Connection
+from sqlfce._engines.duckdb.preparing import Plans
 from sqlfce._engines.local import embedded
 from sqlfce._engines.run import LocalRun, Run, constants
 from sqlfce._errors import UsageError, require
@@ -19,6 +20,7 @@ __all__ = [
     "Connection",
     "Family",
     "LocalRun",
+    "Plans",
     "Run",
     "constants",
     "dialect_named",

@@ -4,7 +4,7 @@ import functools
 import itertools
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -289,21 +289,6 @@ class Run(ABC):
     @property
     def local(self) -> "LocalRun | None":
         """This run, if its engine reads files and frames in this process."""
-        return None
-
-    def planned_once(
-        self,
-        key: Hashable,
-        table: Table,
-        columns: Sequence[Column],
-        pipeline: Callable[[], Query],
-        written: Mapping[str, Table],
-    ) -> Query | None:
-        """A quicker way to deliver a pipeline whose `source` is the table, numbered, if there is one.
-
-        That takes an engine that keeps plans, few rows, and a `key` that came before: it stands for the
-        pipeline and for the contents of those of its inputs that are small enough to be `written` into it.
-        """
         return None
 
     def resources(self) -> tuple[int | None, str | None]:

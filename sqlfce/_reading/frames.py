@@ -16,12 +16,7 @@ from sqlfce._sql import Name, Table
 
 
 def frame_grid(run: LocalRun, data: Any, request: Request, label: str = "the data") -> Grid:
-    declared: set[str] = set()
-    data = data.collect() if type(data).__name__ == "LazyFrame" else data
-    if hasattr(type(data), "iloc") and hasattr(data, "columns"):
-        data, declared = _from_pandas(data)
-    elif hasattr(type(data), "get_columns"):
-        data = _from_polars(data)
+    data, declared = in_arrow(data.collect() if type(data).__name__ == "LazyFrame" else data)
     data = data.to_reader() if type(data).__name__ == "Scanner" else data
     is_dataset = type(data).__module__.startswith("pyarrow._dataset")
     try:
@@ -61,6 +56,13 @@ def frame_grid(run: LocalRun, data: Any, request: Request, label: str = "the dat
         table = run.register(_without_views(pyarrow.Table.from_batches(batches, schema)))
     fields = typed_fields(run, table, rows.schema.names, label, declared | declared_categories(rows.schema))
     return Grid(table, fields, [], label)
+
+
+def in_arrow(data: Any) -> tuple[Any, set[str]]:
+    """The data as something that Arrow reads rightly, and the columns that pandas declares categories."""
+    if hasattr(type(data), "iloc") and hasattr(data, "columns"):
+        return _from_pandas(data)
+    return _from_polars(data) if hasattr(type(data), "get_columns") else data, set()
 
 
 def is_ordinal(field: pyarrow.Field, request: Request) -> bool:

@@ -32,18 +32,9 @@ def result_of(fitted: Fitted, given: Input, pipeline: pipelines.Pipeline, answer
 
 
 def predict(
-    run: Run,
-    fitted: Fitted,
-    given: Input,
-    keep: Sequence[str] | None,
-    prefix: str,
-    plan: str,
-    is_delivered: bool = False,
+    run: Run, fitted: Fitted, given: Input, keep: Sequence[str] | None, prefix: str, plan: str
 ) -> Query:
-    """`is_delivered` says that the rows go straight to the caller, and not into another statement."""
-    kept = _kept_columns(fitted, given, keep, prefix)
-    if is_delivered and (quick := _planned_once(run, fitted, given, kept, prefix, plan)):
-        return quick
+    kept = kept_columns(fitted, given, keep, prefix)
     warn_of_unseen(run, fitted, given)
     if steps := pipelines.streamed(fitted, Scoring(run.dialect, plan), given.cells, kept, prefix):
         if pipelines.needs_sorting(fitted, run.dialect):
@@ -58,21 +49,7 @@ def predict(
     )
 
 
-def _planned_once(
-    run: Run, fitted: Fitted, given: Input, kept: Sequence[Column], prefix: str, plan: str
-) -> Query | None:
-    """For a service that asks about a row at a time, where planning would be nearly all the work."""
-
-    def pipeline() -> Query:
-        scoring = pipelines.predictions(fitted, Scoring(run.dialect, plan, rows=1), kept, prefix)
-        return query(*scoring.whole(fitted, given.cells), **fitted.tables)
-
-    read = list(dict.fromkeys([*kept, *(cell.column for cell in given.cells)]))
-    key = (fitted.build, repr(fitted.parameters), *fitted.tables.values(), *kept, prefix, plan)
-    return run.planned_once(key, given.source.table, read, pipeline, {"classes": fitted.tables["classes"]})
-
-
-def _kept_columns(fitted: Fitted, given: Input, keep: Sequence[str] | None, prefix: str) -> Sequence[Column]:
+def kept_columns(fitted: Fitted, given: Input, keep: Sequence[str] | None, prefix: str) -> Sequence[Column]:
     source = given.source
     kept = (
         source.columns

@@ -1,53 +1,85 @@
 """A repeated call on a few rows reuses its plan, and gives what the first call gave."""
 
-import duckdb
+import datetime
+from decimal import Decimal
+
+import polars
+import pyarrow
 import pytest
 
 import sqlfce
+from sqlfce._engines import Plans
 from sqlfce._methods import METHOD_NAMES
 from tests.support import generated, table
 
-TRAINING, QUERIES = generated(2)
-PASSED = """
-    'it''s [a, "b"] \\ ' || chr(0) AS text, 'NULL' AS word, '' AS empty, CAST(NULL AS DATE) AS absent, 0.1 + 0.2::DOUBLE AS sum,
-    1.1::FLOAT AS single, 'nan'::DOUBLE AS nan, 1.10::DECIMAL(9, 2) AS price, 2 ** 62::BIGINT AS large, true AS flag,
-    TIMESTAMP_NS '2024-01-31 10:00:00.123456789' AS moment, TIMESTAMPTZ '2024-01-31 10:00+03' AS instant,
-    INTERVAL '1 month 2 days 3 seconds' AS span, 'b'::ENUM('a', 'b') AS level, TIME '09:30:00.5' AS clock"""
+TRAINING, QUERIES = ([row | {"a1": row["a1"] == "1"} for row in rows] for rows in generated(2, attributes=4))
+MOMENT = datetime.datetime(2024, 1, 31, 10, 0, 0, 123456)
+SIMPLE = {
+    "text": pyarrow.array(['it\'s [a, "b"] \\ \0', "NULL", " x "]),
+    "large": pyarrow.array(["", None, "é"], pyarrow.large_string()),
+    "view": pyarrow.array(["a", "b", None], pyarrow.string_view()),
+    "sum": pyarrow.array([0.1 + 0.2, 1e300, -1e-300]),
+    "single": pyarrow.array([1.1, 2.7, None], pyarrow.float32()),
+    "whole": pyarrow.array([2**62, -1, None]),
+    "price": pyarrow.array([Decimal("1.10"), Decimal("0.00"), None], pyarrow.decimal128(9, 2)),
+    "flag": pyarrow.array([True, False, None]),
+    "day": pyarrow.array([MOMENT.date(), datetime.date(1, 1, 1), None]),
+    "moment": pyarrow.array([MOMENT, MOMENT.replace(hour=23), None], pyarrow.timestamp("ns")),
+    "instant": pyarrow.array([MOMENT, MOMENT.replace(hour=0), None], pyarrow.timestamp("us", "UTC")),
+}
 
 
 @pytest.fixture
-def connection():
-    with duckdb.connect(config={"threads": 1}) as connection:
-        connection.register("queries", table(QUERIES))
-        yield connection
-
-
-def plans(connection):
-    return connection.sql("SELECT count(*) FROM duckdb_prepared_statements()").fetchone()[0]
+def calls(monkeypatch):
+    """The plans that were called."""
+    made, call = [], Plans.call
+    monkeypatch.setattr(Plans, "call", lambda self, plan, rows: made.append(plan) or call(self, plan, rows))
+    return made
 
 
 @pytest.mark.parametrize("method", METHOD_NAMES)
-def test_rows_one_at_a_time_get_the_answers_of_the_whole(connection, method):
-    with sqlfce.connect(connection) as db:
-        model = db.train(table(TRAINING), "class", method=method)
-        whole = model.predict(table(QUERIES))
-        for first, count in [(0, 1), (1, 1), (2, 1), (3, 15), (0, 0), (5, 30)]:
-            assert model.predict(table(QUERIES).slice(first, count)) == whole.slice(first, count)
-        assert plans(connection) == 1
-    assert plans(connection) == 0
+def test_rows_one_at_a_time_get_the_answers_of_the_whole(db, calls, method):
+    model = db.train(table(TRAINING), "class", method=method)
+    whole = model.predict(table(QUERIES))
+    for first, count in [(0, 1), (1, 1), (2, 1), (3, 15), (0, 0), (5, 30)]:
+        assert model.predict(table(QUERIES).slice(first, count)) == whole.slice(first, count)
+    assert len(calls) == 3 and len(set(calls)) == 1
 
 
-@pytest.mark.parametrize(("passed", "planned"), [(PASSED, 1), ("[1, 2] AS nested", 0)])
-def test_columns_pass_through_unchanged(connection, passed, planned):
-    model = sqlfce.connect(connection).train(table(TRAINING), "class", bins=3)
-    first, again = (model.predict(f"SELECT *, {passed} FROM queries LIMIT 2") for _ in range(2))
-    assert first.schema == again.schema and str(first) == str(again)
-    assert plans(connection) == planned
+@pytest.mark.parametrize("form", [lambda rows: rows, pyarrow.Table.to_pandas, polars.from_arrow])
+@pytest.mark.parametrize("options", [{}, {"keep": ["WHOLE", "day"], "prefix": "my_"}])
+def test_simple_types_are_read_and_passed_on_as_usual(db, calls, form, options):
+    rows = pyarrow.table(SIMPLE)
+    model = db.train(rows.append_column("class", [[3, 1, 2]]), "class", bins=3, numeric=["whole"])
+    first, again = (model.predict(form(rows), **options) for _ in range(2))
+    assert first == again
+    assert len(calls) == 1
 
 
-def test_a_new_model_gets_a_new_plan(connection):
-    db, row = sqlfce.connect(connection), table(QUERIES[:1])
-    for label in "abcdefghij":
-        model = db.train(table([r | {"class": label} for r in TRAINING[:9]]), "class", bins=2, replace=True)
+@pytest.mark.parametrize("column", [{"other": [[1, 2]]}, {"x": ["$2.50"]}])
+def test_other_columns_take_the_usual_way(db, calls, column):
+    model = db.train(pyarrow.table({"x": [0.5, 2.5], "class": ["a", "b"]}), "class", bins=2)
+    first, again = (model.predict(pyarrow.table({"x": [2.5], **column})) for _ in range(2))
+    assert first == again and first["prediction"].to_pylist() == ["b"] and not calls
+
+
+def test_a_planned_call_still_warns_of_another_spelling(db, calls):
+    model = db.train(pyarrow.table({"paid": ["yes", "no"] * 30, "class": ["a", "b"] * 30}), "class")
+    model.predict(pyarrow.table({"paid": ["yes"]}))
+    with pytest.warns(sqlfce.DataWarning, match="training had 'yes' for 'Yes'"):
+        model.predict(pyarrow.table({"paid": ["Yes"]}))
+    assert calls
+
+
+def test_the_plan_follows_the_model(db, calls):
+    def train(label):
+        return db.train(table([r | {"class": label} for r in TRAINING[:9]]), "class", bins=2, replace=True)
+
+    model, row = train("a"), table(QUERIES[:1])
+    for label in "bc":
+        train(label)
         assert [model.predict(row)["prediction"].to_pylist() for _ in range(2)] == [[label]] * 2
-    assert plans(connection) == 8
+    assert len(calls) == 2
+    model.drop()
+    with pytest.raises(sqlfce.Error, match="has no model 'model'"):
+        model.predict(row)

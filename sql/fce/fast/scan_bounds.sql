@@ -7,6 +7,6 @@ JOIN (
     SELECT q.query_id,
         min({{ distance(layout) }}) AS bound
     FROM {{ queries }} AS q
-    JOIN {{ scattered(layout, ref("patterns"), size) }} AS p ON {{ same_partition(layout) }}TRUE
+    JOIN {{ scattered(layout, ref("patterns"), size) if size else ref("patterns") }} AS p ON {{ same_partition(layout) }}TRUE
     GROUP BY q.query_id
 ) AS glance ON glance.query_id = q.query_id

@@ -9,8 +9,8 @@ FROM (
     SELECT q.query_id, p.pattern_id, p.class_id, p.row_count,
         {{ masks(layout) }}
     {# DuckDB reads a small table on one thread, but the result of a DISTINCT on all. #}
-    FROM (SELECT DISTINCT * FROM {{ ref("scan_bounds") }}) AS q
-    JOIN (SELECT DISTINCT pattern_id, class_id, {{ copies }} AS row_count, {{ planes(layout) }} FROM {{ ref("patterns") }}) AS p
+    FROM (SELECT {% if not is_short %}DISTINCT {% endif %}* FROM {{ ref("scan_bounds") }}) AS q
+    JOIN (SELECT {% if not is_short %}DISTINCT {% endif %}pattern_id, class_id, {{ copies }} AS row_count, {{ planes(layout) }} FROM {{ ref("patterns") }}) AS p
         ON {{ same_partition(layout) }}{{ distance(layout) }} <= q.bound
 ) AS close_pairs
 GROUP BY query_id, class_id, {{ mask_names(layout) }}{% if each_pattern %}, pattern_id{% endif %}

@@ -14,7 +14,6 @@ from sqlfce._engines.connection import Connection
 from sqlfce._engines.duckdb.dialect import DuckDBDialect
 from sqlfce._engines.duckdb.failures import not_a_database, translated
 from sqlfce._engines.duckdb.interrupting import Interruptible
-from sqlfce._engines.duckdb.preparing import Plans
 from sqlfce._engines.duckdb.run import DuckDBRun
 from sqlfce._errors import Error, UsageError
 from sqlfce._sql import Sql
@@ -39,7 +38,6 @@ class DuckDBConnection(Connection):
         label = f"database {str(target)!r}" if isinstance(target, Path) else "the database"
         super().__init__(label, schema, read_only)
         self._borrowed = isinstance(target, duckdb.DuckDBPyConnection)
-        self.plans = Plans(self)
         self.unused_file: Path | None = None
         wishes = {"threads": threads, "memory_limit": memory_limit}
         self._settings = {name: value for name, value in wishes.items() if value is not None}
@@ -124,9 +122,8 @@ class DuckDBConnection(Connection):
             # A size is reported cut to one decimal; the middle of that range reads back the same.
             self._set(setting, re.sub(r"(\.\d) ", r"\g<1>5 ", value) if isinstance(value, str) else value)
 
-    def in_transaction(self) -> bool:
-        asking = self.sql("duckdb/transaction")
-        return self.fetch(asking) == self.fetch(asking)
+    def in_callers_transaction(self) -> bool:
+        return self._borrowed and self.fetch(asking := self.sql("duckdb/transaction")) == self.fetch(asking)
 
     def execute(self, sql: str) -> None:
         self.call(lambda: self.native.execute(sql))
@@ -139,7 +136,6 @@ class DuckDBConnection(Connection):
 
     def close(self) -> None:
         if self._borrowed:
-            self.plans.close()
             return
         # A failed first `train` leaves no empty database behind.
         with suppress(duckdb.Error):

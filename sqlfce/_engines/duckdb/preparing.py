@@ -1,85 +1,59 @@
-"""Pipelines that are planned once and then given a few rows at a time.
+"""Pipelines that are planned once, and then given a few rows at a time.
 
-DuckDB keeps the plan of a prepared statement only if it scans no table. So the rows arrive in a parameter, and
-small tables are written into the statement. Both travel as text, which every simple type reads back from.
+DuckDB plans a prepared statement anew at every call if its optimizer saw a table. Switching the optimizer
+off affects a whole database, so the plans live in a private one, beside copies of the tables that they read.
 """
 
-import secrets
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from contextlib import suppress
+import itertools
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import duckdb
-
 from sqlfce._engines.columns import Column
+from sqlfce._engines.duckdb.connection import DuckDBConnection
+from sqlfce._engines.run import Run
 from sqlfce._sql import Name, Query, Sql, Table, query, step
 
 if TYPE_CHECKING:
-    from sqlfce._engines.duckdb.connection import DuckDBConnection
-    from sqlfce._engines.duckdb.run import DuckDBRun
+    import pyarrow
 
-_MOST_PLANS = 8
-_MOST_ROWS = 20
-_MOST_WRITTEN_ROWS = 1000
+_MOST_COPIED_ROWS = 500_000
 
 
 class Plans:
-    def __init__(self, connection: "DuckDBConnection") -> None:
-        self._connection = connection
-        self._names: dict[Hashable, Name | None] = {}  # the latest last; None if it was asked for only once
+    def __init__(self) -> None:
+        self._connection = DuckDBConnection(threads=1)
+        self._copies: dict[Table, Table] = {}
+        self._serial = itertools.count(1)
 
-    def call(
-        self,
-        run: "DuckDBRun",
-        key: Hashable,
-        table: Table,
-        columns: Sequence[Column],
-        pipeline: Callable[[], Query],
-        written: Mapping[str, Table],
-    ) -> Query | None:
-        key = (key, *columns)
-        is_repeated = key in self._names
-        self._names[key] = self._names.pop(key, None)
-        if len(self._names) > _MOST_PLANS:
-            self._forget(next(iter(self._names)))
-        if not is_repeated or any(column.family == "other" for column in columns):
+    def _execute(self, template: str, **context: object) -> None:
+        self._connection.execute(self._connection.sql(template, **context))
+
+    def prepare(self, run: Run, pipeline: Query, columns: Sequence[Column]) -> Name | None:
+        """For a pipeline whose `source` has these columns. None if its tables are too large to copy."""
+        read = {name for part in pipeline.parts(run.dialect) for name in part.reads}
+        tables = {name: t for name, t in pipeline.inputs.items() if name in read and isinstance(t, Table)}
+        new = set(tables.values()) - self._copies.keys()
+        if sum(map(run.count, new)) > _MOST_COPIED_ROWS:
             return None
-        rows = self._texts(table, columns, _MOST_ROWS + 1)
-        if not 0 < len(rows) <= _MOST_ROWS:
-            return None
-        name = self._names[key] or self._prepare(run, columns, pipeline(), written)
-        self._names[key] = name
-        return query(
-            step("duckdb/execute", statement=name, rows=[[*row, str(n)] for n, row in enumerate(rows, 1)])
-        )
-
-    def _texts(self, table: Table, columns: Sequence[Column], most: int) -> list[tuple[str | None, ...]]:
-        return self._connection.fetch(
-            self._connection.sql("duckdb/texts", table=table, columns=columns, most=most)
-        )
-
-    def _prepare(
-        self, run: "DuckDBRun", columns: Sequence[Column], pipeline: Query, written: Mapping[str, Table]
-    ) -> Name:
-        def typed(columns: Sequence[Column], rows: object = None) -> Query:
-            return query(
-                step("duckdb/typed_texts", types={Name(c.name): Sql(c.type) for c in columns}, rows=rows)
-            )
-
-        inputs = {**pipeline.inputs, "source": typed([*columns, Column("sqlfce_row", "integer", "BIGINT")])}
-        for part, table in written.items():
-            own = run.columns(table)
-            inputs[part] = typed(own, self._texts(table, own, _MOST_WRITTEN_ROWS))
-        name = Name(f"sqlfce_{secrets.token_hex(4)}")
-        select = query(*pipeline.steps, **inputs).sql(run.dialect)
-        self._connection.execute(run.sql("duckdb/prepare", statement=name, select=select))
+        for table in new:
+            self._copies[table] = self._copy(run.deliver(query(step("engine/all", table=table))))
+        source = step("duckdb/given_rows", named="source", types={Name(c.name): Sql(c.type) for c in columns})
+        planned = query(source, *pipeline.steps, **{name: self._copies[t] for name, t in tables.items()})
+        name = Name(f"plan{next(self._serial)}")
+        self._execute("duckdb/optimizer", is_on=not tables)
+        self._execute("duckdb/prepare", statement=name, select=planned.sql(run.dialect))
         return name
 
-    def _forget(self, key: Hashable) -> None:
-        if name := self._names.pop(key):
-            with suppress(duckdb.Error):
-                self._connection.execute(self._connection.sql("duckdb/deallocate", statement=name))
+    def _copy(self, rows: "pyarrow.Table") -> Table:
+        table = Table(f"copy{next(self._serial)}")
+        self._connection.native.from_arrow(rows).create(table.name)
+        return table
 
-    def close(self) -> None:
-        for key in list(self._names):
-            self._forget(key)
+    def call(self, plan: Name, rows: Sequence[Sequence[str | None]]) -> "pyarrow.Table":
+        """The cells travel as text, which every simple type reads back from."""
+        numbered = [[str(number), *row] for number, row in enumerate(rows, 1)]
+        sql = self._connection.sql("duckdb/execute", statement=plan, rows=numbered)
+        return self._connection.native.sql(sql).to_arrow_table().sort_by("row_number")
+
+    def forget(self, plan: Name) -> None:
+        self._execute("duckdb/deallocate", statement=plan)

@@ -1,7 +1,7 @@
 """A run on DuckDB is one transaction, so it reads a table in place and still sees one moment of it."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -44,7 +44,7 @@ class DuckDBRun(LocalRun):
     @contextmanager
     def _snapshot(self) -> Iterator[None]:
         with self.connection.settings_held():
-            self.in_callers_transaction = self.connection.in_transaction()
+            self.in_callers_transaction = self.connection.in_callers_transaction()
             with self._atomic():
                 yield
 
@@ -67,18 +67,6 @@ class DuckDBRun(LocalRun):
     def _blames_input(self, error: Exception) -> bool:
         ours = duckdb.InterruptException | duckdb.OutOfMemoryException
         return isinstance(error, duckdb.Error) and not isinstance(error, ours)
-
-    def planned_once(
-        self,
-        key: Hashable,
-        table: Table,
-        columns: Sequence[Column],
-        pipeline: Callable[[], Query],
-        written: Mapping[str, Table],
-    ) -> Query | None:
-        if self.transcript is not None:
-            return None
-        return self.connection.plans.call(self, key, table, columns, pipeline, written)
 
     def resources(self) -> tuple[int | None, str | None]:
         return self.connection.setting("threads"), self.connection.setting("memory_limit")

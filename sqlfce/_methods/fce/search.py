@@ -14,6 +14,7 @@ _CANDIDATE_COST = 3
 _INDEX_COST_A_QUERY = 1500
 _INDEX_COST_A_PATTERN = 40
 _INDEX_COST_TO_PLAN = 6_000_000
+_SCAN_COST_TO_PLAN = 300_000
 _SMALL_BUCKET = 24
 
 
@@ -21,12 +22,16 @@ def chosen_plan(fitted: Fitted, scoring: Scoring) -> str:
     if scoring.plan != "auto":
         return scoring.plan
     queries, patterns = scoring.rows or 100_000, fitted.pattern_count
+    if queries * patterns < _SCAN_COST_TO_PLAN:
+        return "short scan"
     indexed = _INDEX_COST_TO_PLAN + queries * _INDEX_COST_A_QUERY + patterns * _INDEX_COST_A_PATTERN
     return "index" if indexed < queries * patterns else "scan"
 
 
 def nearest_steps(fitted: Fitted, plan: str, *, each_pattern: bool) -> list[Step]:
     layout, patterns = fitted.layout, fitted.pattern_count
+    if plan == "short scan":
+        return _short_scan_steps(layout, fitted.copies, each_pattern)
     if plan == "scan":
         return scan_steps(layout, patterns, fitted.copies, each_pattern=each_pattern)
     # Covers grow with the training set, and so does the probing that it pays to spend on a tight bound.
@@ -60,11 +65,20 @@ def scan_steps(
         kept("fce/fast/open_queries"),
         *covering,
         kept("fce/fast/scan_bounds", queries=Ref("uncovered" if covering else "open_queries"), size=size),
-        step("fce/fast/scanned", layout=layout, copies=copies, each_pattern=each_pattern),
+        step("fce/fast/scanned", layout=layout, copies=copies, each_pattern=each_pattern, is_short=False),
         kept(
             "fce/fast/candidates", searches=[Ref("covered"), Ref("scanned")] if covering else [Ref("scanned")]
         ),
         kept("fce/fast/nearest"),
+    ]
+
+
+def _short_scan_steps(layout: Layout, copies: Name, each_pattern: bool) -> list[Step]:
+    """For few pairs, where a step costs more than it saves. A look at all patterns gives the exact bound."""
+    return [
+        step("fce/fast/scan_bounds", keep=True, layout=layout, queries=Ref("queries"), size=None),
+        step("fce/fast/scanned", layout=layout, copies=copies, each_pattern=each_pattern, is_short=True),
+        step("fce/fast/candidates", named="nearest", layout=layout, searches=[Ref("scanned")]),
     ]
 
 

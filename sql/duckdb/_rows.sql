@@ -1,1 +1,0 @@
-{% macro listed(rows) %}CAST([{% for row in rows %}[{{ row }}]{% if not loop.last %}, {% endif %}{% endfor %}] AS TEXT[][]){% endmacro %}

@@ -1,0 +1,1 @@
+PRAGMA {% if is_on %}enable{% else %}disable{% endif %}_optimizer

@@ -1,0 +1,138 @@
+"""For a service that asks about a row at a time, where reading and planning would be nearly all the work.
+
+The second call with the same columns prepares a plan, and later calls only send it their cells.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow
+from pyarrow import types
+
+from sqlfce._engines import Plans, Run
+from sqlfce._errors import Error
+from sqlfce._methods.fitted import Fitted
+from sqlfce._methods.method import Scoring
+from sqlfce._reading.frames import in_arrow
+from sqlfce._scoring import pipelines
+from sqlfce._scoring.batches import Input
+from sqlfce._scoring.unseen import warn_of_unseen
+from sqlfce._scoring.verbs import kept_columns
+from sqlfce._sql import Name, Table, query, step
+
+_MOST_ROWS = 20
+_MOST_PLANS = 8
+
+
+@dataclass(frozen=True)
+class _Plan:
+    name: Name
+    read: Sequence[int]  # the places of the columns that it takes
+    kept: Sequence[int]  # and of those that pass through
+    kept_schema: pyarrow.Schema
+    labels: pyarrow.ChunkedArray  # in class order
+
+
+def small_table(data: Any) -> pyarrow.Table | None:
+    """A frame of a few rows and simple types, in Arrow's form."""
+    if not hasattr(data, "__arrow_c_stream__") or hasattr(data, "sql_query"):
+        return None
+    if len(data.shape) != 2 or not 0 < data.shape[0] <= _MOST_ROWS:
+        return None
+    rows = pyarrow.table(in_arrow(data)[0])
+    return rows if all(map(_is_simple, rows.schema.types)) else None
+
+
+class FewRows:
+    """The plans of one version of a model."""
+
+    def __init__(self, fitted: Fitted) -> None:
+        self.fitted = fitted
+        self._engine: Plans | None = None
+        self._plans: dict[Hashable, _Plan | None] = {}  # the latest last; None if asked for only once
+
+    def is_current(self, run: Run, model: str, header: Table) -> bool:
+        gone = Error(f"{run.label} has no model {model!r} any more; train it again")
+        with run.piece():
+            run.explain_failures(lambda message: gone if "does not exist" in message else None)
+            return run.rows(query(step("score/build"), header=header)) == [(self.fitted.build,)]
+
+    def _takes(self, rows: pyarrow.Table) -> bool:
+        """Whether reading would leave these rows as they are: it types text that is not meant as such."""
+        typed = {a.name.casefold() for a in self.fitted.attributes if a.value_type != "text"}
+        return not any(_is_text(f.type) and f.name.casefold() in typed for f in rows.schema)
+
+    def answer(
+        self,
+        run: Run,
+        rows: pyarrow.Table,
+        opened: Callable[[], Input],
+        keep: Sequence[str] | None,
+        prefix: str,
+        plan: str,
+    ) -> pyarrow.Table | None:
+        """What `predict` gives, or None if there is no plan. `opened` reads the rows in the usual way."""
+        if not self._takes(rows):
+            return None
+        key = (*rows.schema.names, *rows.schema.types, keep is None, *(keep or ()), prefix, plan)
+        is_repeated = key in self._plans
+        found = self._plans.pop(key, None)
+        if is_repeated and not found:
+            found = self._prepare(run, rows, opened(), keep, prefix, plan)
+        self._plans[key] = found
+        if len(self._plans) > _MOST_PLANS and (oldest := self._plans.pop(next(iter(self._plans)))):
+            assert self._engine
+            self._engine.forget(oldest.name)
+        if not found:
+            return None
+        assert self._engine
+        cells = [rows[place].cast(pyarrow.string()).to_pylist() for place in found.read]
+        answers = self._engine.call(found.name, list(zip(*cells, strict=True)))
+        if any(answers["n_unseen"].to_pylist()):
+            warn_of_unseen(run, self.fitted, opened())
+        kept = [
+            rows[place].cast(field.type) for place, field in zip(found.kept, found.kept_schema, strict=True)
+        ]
+        added = pipelines.added_columns(self.fitted)
+        predicted = found.labels.take([winner - 1 for winner in answers["winner"].to_pylist()])
+        return pyarrow.table(
+            [*kept, predicted, *(answers[name] for name in added)],
+            [*found.kept_schema.names, *(prefix + name for name in ("prediction", *added.values()))],
+        )
+
+    def _prepare(
+        self, run: Run, rows: pyarrow.Table, given: Input, keep: Sequence[str] | None, prefix: str, plan: str
+    ) -> _Plan | None:
+        fitted, places = self.fitted, {name: place for place, name in enumerate(rows.schema.names)}
+        kept, read = kept_columns(fitted, given, keep, prefix), [cell.column for cell in given.cells]
+        if any(column.name not in places for column in (*kept, *read)):
+            return None
+        self._engine = self._engine or Plans()
+        # Without the last step, which joins the labels, many models' steps read no table.
+        *steps, _ = pipelines.predictions(fitted, Scoring(run.dialect, plan, 1), []).whole(
+            fitted, given.cells
+        )
+        name = self._engine.prepare(run, query(*steps, **fitted.tables), read)
+        classes = run.deliver(
+            query(step("engine/all", table=fitted.tables["classes"], order=[Name("class_id")]))
+        )
+        schema = run.deliver(query(step("engine/all", table=given.source.table, limit=0))).schema
+        return name and _Plan(
+            name,
+            [places[column.name] for column in read],
+            [places[column.name] for column in kept],
+            pyarrow.schema([schema.field(column.name) for column in kept]),
+            classes["label"],
+        )
+
+
+def _is_text(kind: pyarrow.DataType) -> bool:
+    return bool(types.is_string(kind) or types.is_large_string(kind) or types.is_string_view(kind))
+
+
+def _is_simple(kind: pyarrow.DataType) -> bool:
+    """Arrow spells these as the engine reads them."""
+    is_number = types.is_integer(kind) or types.is_float32(kind) or types.is_float64(kind)
+    is_time = types.is_date32(kind) or (types.is_timestamp(kind) and kind.tz in (None, "UTC", "Etc/UTC"))
+    return is_number or is_time or _is_text(kind) or types.is_boolean(kind) or types.is_decimal128(kind)
