@@ -19,7 +19,7 @@ import sqlfce
 
 # name: training rows, rows in the report, attributes, classes, methods
 SHAPES = {
-    "long": (20_000, 500_000, 10, 3, ("boosted", "jddmd", "frct")),
+    "long": (20_000, 500_000, 10, 3, ("boosted", "jddmd")),
     "large-model": (1_000_000, 20_000, 10, 3, ("jddmd", "smd")),
     "wide": (2_000, 2_000, 500, 3, ("jddmd",)),
     "many-classes": (10_000, 10_000, 10, 500, ("jddmd",)),

@@ -36,12 +36,9 @@ def write_report(
     refuse_overwriting(path, given.source.files if given else ())
     run.progress("Describing the model", 0, 0)
     drawings, attributes = method_named(fitted.method).drawings(run, fitted), attributes_of(run, fitted)
-    ranked = attributes.ranked
     if given:
-        answers = answers_on(run, fitted, given, drawings, ranked, interest)
-        proven = answers.reliance.proven if answers.reliance else []
-        ranked = [*proven, *(a for a in ranked if a not in proven)]
-    effects = effects_of(run, fitted, answers.queries if answers else None, ranked, interest)
+        answers = answers_on(run, fitted, given, drawings, attributes.ranked, interest)
+    effects = effects_of(run, fitted, answers.queries if answers else None, attributes.ranked, interest)
     run.end_dry_run()
 
     from sqlfce._report.page import render

@@ -30,9 +30,8 @@ class Reliance:
     losses: Sequence[Loss]  # the largest first
 
     @property
-    def proven(self) -> list[Attribute]:
-        """Those whose loss chance does not explain."""
-        return [loss.attribute for loss in self.losses if loss.mean > loss.reach]
+    def is_all_chance(self) -> bool:
+        return all(loss.mean <= loss.reach for loss in self.losses)
 
 
 def reliance_of(

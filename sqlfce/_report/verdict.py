@@ -1,7 +1,8 @@
-"""Whether a model beats guessing the commonest class."""
+"""Whether a model beats guessing: in its answers, and in its ranking of the class of interest."""
 
 import math
 
+from sqlfce._encoding.target import Class
 from sqlfce._evaluation.results import Evaluation
 from sqlfce._methods.fitted import Fitted
 from sqlfce._report.bands import Z
@@ -15,3 +16,12 @@ def against_guessing(fitted: Fitted, evaluation: Evaluation) -> int:
     only_guess = sum(matrix[commonest]) - matrix[commonest][commonest]
     lead = only_model - only_guess
     return 0 if abs(lead) <= Z * math.sqrt(only_model + only_guess) else 1 if lead > 0 else -1
+
+
+def ranks_well(evaluation: Evaluation, interest: Class) -> bool:
+    """Whether the class's AUC is above 0.5 by more than chance, by the test of Mann and Whitney."""
+    figures = evaluation.per_class[interest.id - 1]
+    if figures["roc_auc"] is None:
+        return False
+    pairs = figures["rows"] * (evaluation.rows - figures["rows"])
+    return bool(figures["roc_auc"] - 0.5 > Z * math.sqrt((evaluation.rows + 1) / (12 * pairs)))

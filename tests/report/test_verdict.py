@@ -62,8 +62,15 @@ def test_a_good_model_beats_guessing_and_its_figures_are_those_of_its_answers(db
 def test_a_model_of_noise_is_not_praised(db, page_of, method, said):
     model = db.train(table(customers(0, 400, signal=0)), "class", method=method, bins=8)
     page = page_of(model, table(customers(1, 400, signal=0)))
-    assert said in verdict(page)[0]
+    assert verdict(page)[0].startswith(f"Its answers are {said}.")
     assert by_id(page, "verdict")[0].get("class") != "good"
+
+
+def test_a_good_ranking_of_a_rare_class_is_told_apart_from_the_answers(db, page_of):
+    model = db.train(table(customers(0, 900)), "class", method="smd", bins=4)
+    first = verdict(page_of(model, table(customers(1, 500))))[0]
+    assert first.startswith("It ranks rows better than chance, but its answers are no better than guessing.")
+    assert first.endswith("Go by its ranking, with a threshold from sqlfce decide.")
 
 
 def test_calibration_compares_memberships_with_shares(db, page_of):
