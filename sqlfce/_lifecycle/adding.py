@@ -13,7 +13,7 @@ from sqlfce._engines import Run
 from sqlfce._errors import Error, warn
 from sqlfce._evaluation.labelled import trained_with
 from sqlfce._lifecycle import weighing
-from sqlfce._lifecycle.columns import column_of, spelt
+from sqlfce._lifecycle.columns import cast_type, column_of
 from sqlfce._lifecycle.revising import check_method, classes_table, completed
 from sqlfce._methods.fitted import Fitted, pattern_steps
 from sqlfce._methods.revision import Revision
@@ -107,7 +107,7 @@ def _read(
     if name is not None:
         key = carried["training_row"] = given.source.column(name, "the model's --id")
         if stored.family == "integer" and key.family in ("double", "float", "decimal"):
-            rounding = step("lifecycle/rounded", column=key, type=spelt(stored))
+            rounding = step("lifecycle/rounded", column=key, type=cast_type(stored))
             for (value,) in run.rows(query(rounding, given=given.numbered)):
                 raise Error(
                     f"the model's ids are whole numbers, but {given.source.label} has {value}; use retrain"
@@ -116,7 +116,7 @@ def _read(
         "lifecycle/add/renumbered",
         offset=offset,
         attributes=fitted.attributes,
-        id_type=name and spelt(stored),
+        id_type=name and cast_type(stored),
         weighted=bool(weights),
     )
     values = cells_step([given.class_cell, *given.cells, *weights], carried)
@@ -162,7 +162,7 @@ def _merged_classes(run: Run, fitted: Fitted, seen: Target, seen_classes: Table)
     labels = step(
         "lifecycle/add/merged_labels",
         is_text=target.value_type == "text",
-        type=spelt(column_of(run, fitted.tables["classes"], "label")),
+        type=cast_type(column_of(run, fitted.tables["classes"], "label")),
         new_ids=[c.id for c in new],
     )
     table = classes_table(run, classes, query(labels, seen=seen_classes, classes=fitted.tables["classes"]))

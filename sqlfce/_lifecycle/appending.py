@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlfce._engines import Column, Run
 from sqlfce._errors import Error, UsageError, listing
-from sqlfce._lifecycle.columns import spelt
+from sqlfce._lifecycle.columns import cast_type
 from sqlfce._methods.fitted import Fitted
 from sqlfce._options import OutputOptions
 from sqlfce._output import checked_table
@@ -58,7 +58,7 @@ class Appending:
         needs_cast = differs and (given.family != stored.family or given.family in ("text", "other"))
         # A cast to a text of limited length would cut what is too long; the INSERT refuses it.
         is_limited = stored.type.lower().startswith(("char", "varchar("))
-        cast = self.run.dialect.type_of(str) if is_limited else spelt(stored)
+        cast = self.run.dialect.type_of(str) if is_limited else cast_type(stored)
         return Name(given.name), Name(stored.name), cast if needs_cast else None
 
     def new_rows(self, given: Input, keep: Sequence[str] | None) -> Input:
@@ -85,7 +85,7 @@ class Appending:
         for given, stored in pairs:
             is_finer = given.family in ("double", "float", "decimal", "timestamp")
             if is_finer and stored.family in _WHOLE:
-                rounding = step("lifecycle/rounded", column=given, type=spelt(stored))
+                rounding = step("lifecycle/rounded", column=given, type=cast_type(stored))
                 for (value,) in self.run.rows(query(rounding, given=rows)):
                     raise Error(
                         f"column {stored.name!r} of table {str(self.table)!r} is {stored.type}, which cannot "

@@ -8,6 +8,5 @@ def column_of(run: Run, table: Table, name: str) -> Column:
     return next(column for column in run.columns(table) if column.name == name)
 
 
-def spelt(column: Column) -> Sql:
-    """Its type, for a cast."""
+def cast_type(column: Column) -> Sql:
     return Sql(column.type.removeprefix("enum "))

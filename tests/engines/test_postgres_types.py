@@ -53,3 +53,9 @@ def test_a_read_only_session_can_look_at_a_model(connection, method):
     expected = model.importance()
     connection.execute("SET default_transaction_read_only = on")
     assert sqlfce.connect(connection).model().importance() == expected
+
+
+def test_a_schema_that_is_not_there_is_refused_before_the_data_is_read(connection):
+    model = sqlfce.connect(connection).train(table(ROWS), "class", bins=2)
+    with pytest.raises(sqlfce.Error, match="has no schema 'absent'"):
+        model.predict("absent.csv", into="absent.scored")

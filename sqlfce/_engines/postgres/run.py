@@ -293,6 +293,12 @@ class PostgresRun(Run):
     def memory_bytes(self) -> int:
         return self.connection.settings.memory_bytes
 
+    def check_writable(self, place: tuple[str, ...] | None = None) -> None:
+        super().check_writable(place)
+        # Only the models' schema is made on demand.
+        if place and place != (self.schema,) and self._schema_statements(place[-1]):
+            raise Error(f"{self.label} has no schema {place[-1]!r}; create it, or check its letter case")
+
     def _schema_statements(self, schema: str) -> list[Sql]:
         # IF NOT EXISTS needs the privilege to create schemas even when this one exists.
         return (
