@@ -1,6 +1,7 @@
 """The verbs of a model in service: its versions, training it again, and changing its rows."""
 
-from typing import TYPE_CHECKING, Self
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Self
 
 from sqlfce._api.handles import ModelHandle
 from sqlfce._api.verb import verb
@@ -27,6 +28,15 @@ _VERSION_COLUMNS = {
     "metric": str,
     "held_out": float,
 }
+
+
+def _held_out(facts: Mapping[str, Any]) -> tuple[str | None, float | None]:
+    """The figure of --replace-if-better, or else training's own: by the model's metric, if it has that."""
+    own, metric = facts.get("held_out", {}), facts.get("options", {}).get("metric")
+    for found in (facts.get("tested", {}), own, {"metric": metric, "figure": own.get(metric)}):
+        if found.get("figure") is not None:
+            return found["metric"], found["figure"]
+    return ("accuracy", own["accuracy"]) if "accuracy" in own else (None, None)
 
 
 class Lifecycle(ModelHandle):
@@ -115,12 +125,8 @@ class Lifecycle(ModelHandle):
         rows = []
         for number, header in catalog.versions(whole).items():
             facts = values(header, "fact")
-            tested = facts.get(
-                "tested", {"metric": "accuracy", "figure": facts.get("held_out", {}).get("accuracy")}
-            )
             about = (facts.get("trained_at"), header["method"], int(header["rows"]))
-            figure = (None if tested["figure"] is None else tested["metric"], tested["figure"])
-            rows.append((number, number == catalog.version_of(whole), *about, *figure))
+            rows.append((number, number == catalog.version_of(whole), *about, *_held_out(facts)))
         return run.deliver(query(constants(run.dialect, "versions", _VERSION_COLUMNS, rows)))
 
     @verb("Manage", writes=True)

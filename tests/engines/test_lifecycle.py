@@ -3,7 +3,10 @@
 import pyarrow as pa
 import pytest
 
+import sqlfce
+from tests.engines.sites import assert_same
 from tests.engines.traffic import train
+from tests.support import generated, table
 
 GIVEN = pa.table({"id": [1, 2], "size": [1.0, 8.0], "kind": ["a", "c"]})
 NEW = pa.table({"id": [77], "size": [8.0], "kind": ["c"], "class": ["no"]})
@@ -34,3 +37,12 @@ def test_a_models_life(site):
     with site.db._connection.run() as run:
         assert [name for name in run.routines() if name.startswith(("m_", "sqlfce_m_"))] == []
     site.execute("DROP TABLE nightly")
+
+
+def test_rows_are_added_to_a_learned_model_and_its_index(site):
+    rows, queries = generated(2, rows=90, queries=10, attributes=3, missing=0)
+    with sqlfce.connect(threads=1) as laptop:
+        home = laptop.train(table(rows[:70]), "class", model="grown", method="learned")
+        home.copy(site.db)
+        expected = home.add(table(rows[70:])).predict(table(queries), plan="literal")
+    assert_same(site.db.model("grown").add(table(rows[70:])).predict(table(queries), plan="index"), expected)

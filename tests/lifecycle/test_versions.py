@@ -175,7 +175,9 @@ def test_a_model_that_changed_meanwhile_is_not_overwritten(tmp_path):
 
 def test_a_boosted_model_with_text_and_a_threshold_is_retrained_rolled_back_and_exported(db):
     old, new = tickets(0, 90, night_shift=False), tickets(1, 90, night_shift=False)
-    model = db.train(old, "class", method="boosted", text=BODY, keep_versions=2)
+    model = db.train(old, "class", method="boosted", text=BODY, metric="roc_auc", keep_versions=2)
+    (listed,) = model.versions().to_pylist()
+    assert (listed["metric"], listed["held_out"]) == ("roc_auc", model.describe().held_out["roc_auc"])
     model.decide(new, precision=0.5)
     before = model.predict(new, with_version=True)
     with pytest.raises(sqlfce.Error, match=r"uses boosted.*retrain"):

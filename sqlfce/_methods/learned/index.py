@@ -39,14 +39,19 @@ def build_index(
             positions=rounded.positions,
         )
     )
-    signed = run.save(
-        query(
-            step("learned/score/pattern_cells", **codes_of(list(rounded.extents))),
-            step("learned/index/pattern_signatures", **words),
-            patterns=patterns,
-            signatures=signatures,
-        )
+    signing = (
+        step("learned/score/pattern_cells", **codes_of(list(rounded.extents))),
+        step("learned/index/pattern_signatures", **words),
     )
+    if earlier and _still_hold(run, earlier["signatures"], signatures):
+        old = {"old_links": earlier["links"], "old_points": earlier["points"], "all_patterns": patterns}
+        added, carrying = (
+            step("learned/revise/new_patterns", named="patterns"),
+            "learned/revise/carried_signatures",
+        )
+        signed = run.save(query(added, *signing, step(carrying, **words), signatures=signatures, **old))
+    else:
+        signed = run.save(query(*signing, patterns=patterns, signatures=signatures))
     points = run.save(query(step("learned/index/points", **words), pattern_signatures=signed))
     count = run.count(points)
     spacing = max(_POINTS_FOR_A_PIVOT, count**2 // _MOST_PIVOT_PAIRS)
@@ -62,6 +67,13 @@ def build_index(
     points = run.save(query(step("learned/index/assigned_points"), assignments=assignments, points=points))
     links = run.view(query(step("learned/index/links"), pattern_signatures=signed))
     return metric, {"signatures": signatures, "pivots": pivots, "points": points, "links": links}
+
+
+def _still_hold(run: Run, old: Table, new: Table) -> bool:
+    """Whether every code has the signature that it had. A new category may move the bits of others."""
+    if [c.name for c in run.columns(old)] != [c.name for c in run.columns(new)]:
+        return False
+    return not run.rows(query(step("learned/revise/moved_codes"), old_signatures=old, signatures=new))[0][0]
 
 
 def _assignments(
