@@ -15,7 +15,8 @@ _MEMBER_COLUMNS = [Name(n) for n in ("row_number", "training_row", "pattern_id",
 
 
 def weight_column(fitted: Fitted) -> str | None:
-    return trained_with(fitted, "row_weight", None)
+    name: str | None = trained_with(fitted, "row_weight", None)
+    return name
 
 
 def _class_weight(fitted: Fitted) -> object:
