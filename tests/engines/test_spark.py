@@ -238,11 +238,11 @@ def test_plain_sql_predicts_and_explains(spark, model, at_home):
         run_in_sql(spark, "model_predict('customers', 'scored')")
     with settings(spark, variable_substitute="false", session_timeZone="Asia/Tokyo"):
         run_in_sql(spark, "model_predict('customers', 'scored', with_version => true)")
-        run_in_sql(spark, "model_reasons('customers', 'because', 'key', top => 1)")
+        run_in_sql(spark, r"model_reasons('customers', 'because', 'key', top => 1, positive => 'b\\')")
         run_in_sql(spark, "model_evidence('customers', 'why', 'key', max_evidence => 1)")
     assert_same(spark.table("scored").orderBy("key").toArrow(), at_home.predict(ROWS, with_version=True))
     shown = ["key", "class", "attribute", "effect"]
-    reasons = at_home.reasons(ROWS, top=1, keep="key").select(shown)
+    reasons = at_home.reasons(ROWS, top=1, keep="key", positive="b\\").select(shown)
     assert_same(spark.table("because").orderBy("key").toArrow().select(shown), reasons)
     expected = at_home.explain(ROWS, part="evidence", max_evidence=1)
     expected = expected.set_column(0, "key", ROWS["key"])
