@@ -49,6 +49,7 @@ def _of_classes(training: TrainingSet) -> Iterator[str]:
     small = [c for c in classes if c.row_count < _ROWS_OF_A_TRUE_CLASS]
     is_stray = len(small) == 1 and small[0].row_count == 1 and 2 < len(classes) <= _FEW_CLASSES
     is_stray &= any(len(c.text) > 1 for c in classes)  # among grades such as a to h, it is only a rare one
+    is_stray &= not _look_alikes(c.text for c in classes)  # which has its own warning
     for c in classes if target.value_type == "text" else ():
         if c.looks_missing:
             yield (
@@ -91,8 +92,8 @@ def _of_values(training: TrainingSet) -> Iterator[str]:
 
 
 def plain_spelling(text: str) -> str:
-    """Without letter case, the way letters are encoded, or a closing full stop."""
-    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
+    """Without letter case, the way letters are encoded, the shape of apostrophes, or a closing full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'").removesuffix(".")
 
 
 def _look_alikes(texts: Iterable[str]) -> tuple[str, str] | None:

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -45,11 +45,12 @@ def sheet_grid(run: LocalRun, file: File, request: Request) -> Grid:
     label = file.label if len(workbook.sheet_names) == 1 else f"sheet {sheet!r} of {file.label}"
     fields = header_fields(header, f"{label}, row {header.record.line}", request)
     above, columns = header.record.line - bool(request.options.get("no_header")), {}
+    loaded = functools.cache(functools.partial(load, sheet))
     for index, field in enumerate(fields):
         values = compute.if_else(stored[index].is_valid(), numbers[index], None).slice(above)
         cells = texts[index].slice(above)
         if request.expected(field.name) not in ("text", "timestamp"):
-            cells = _with_times(cells, functools.partial(load, sheet, skip_rows=above, use_columns=[index]))
+            cells = _with_times(cells, loaded, index, above)
         columns[field.cell.text], columns[f"number{index + 1}"] = cells, values
         if compute.any(compute.not_equal(values, compute.floor(values))).as_py():
             fields[index] = replace(field, stored=frozenset({"fraction"}))
@@ -62,7 +63,7 @@ def sheet_grid(run: LocalRun, file: File, request: Request) -> Grid:
     return Grid(table, fields, [file], label, locate, texts.num_rows)
 
 
-def _with_times(cells: Any, load: functools.partial[Any]) -> Any:
+def _with_times(cells: Any, load: Callable[..., Any], column: int, above: int) -> Any:
     """A time or duration is stored in days, and comes as text as that moment after the workbook's first day.
 
     That is 31 December 1899 or 1 January 1904. Only its cell's format tells 35:00 from a date in those years.
@@ -70,13 +71,15 @@ def _with_times(cells: Any, load: functools.partial[Any]) -> Any:
     early = compute.match_substring_regex(cells, r"^(1899-(0|1[01]|12-[012]|12-30)|190\d-)[\d-]* \d\d:")
     if not compute.any(early).as_py():
         return cells
-    spans = load(dtypes="duration").to_arrow()[0]
+    # Not by use_columns, which also counts the empty columns to the left of the table.
+    spans = load(dtypes="duration").to_arrow()[column].slice(above)
     row = compute.index(early, True).as_py()
     within_a_day = all(span is None or span.days == 0 for span in spans.to_pylist())
-    if not within_a_day:
-        cell = load(skip_rows=load.keywords["skip_rows"] + row, n_rows=1)
-        if cell.selected_columns[0].dtype != "duration":
-            return cells
+    if (
+        not within_a_day
+        and load(skip_rows=above + row, n_rows=1).selected_columns[column].dtype != "duration"
+    ):
+        return cells
     pairs = zip(cells.to_pylist(), spans.to_pylist(), strict=True)
     return pyarrow.array([text if span is None else _elapsed(span) for text, span in pairs], pyarrow.string())
 

@@ -22,6 +22,7 @@ def warnings_of(db, **columns):
         (["male", "male."] * 10, "has both"),
         (["caf\u00e9", "cafe\u0301"] * 10, "has both"),
         (["ab", "\uff41\uff42"] * 10, "has both"),
+        (["O'Neil", "O\u2019Neil"] * 10, "has both"),
         (["x"] * 20, "the same in every row"),
         ([""] * 20, "missing in every row"),
         ([f"n{n}" for n in range(20)], "like an identifier"),

@@ -88,8 +88,9 @@ def test_durations_as_text(read):
     assert (late[0], late[-1]) == (timedelta(hours=1), timedelta(hours=25))
 
 
+@pytest.mark.parametrize("margin", [0, 2])
 @pytest.mark.parametrize("is_1904", [False, True])
-def test_times_in_a_sheet(read, is_1904):
+def test_times_in_a_sheet(read, is_1904, margin):
     rows = [
         (time(0), timedelta(hours=2), date(1904, 1, 2), datetime(1904, 3, 1, 10, 30), timedelta(days=1)),
         (time(23, 5, 1), timedelta(days=70, seconds=1.5), date(2024, 1, 2), None, timedelta(days=2)),
@@ -98,8 +99,8 @@ def test_times_in_a_sheet(read, is_1904):
     book = openpyxl.Workbook()
     if is_1904:
         book.epoch = CALENDAR_MAC_1904
-    for row in (["Title"], [], list("abcde"), *rows):
-        book.active.append(row)
+    for row in (*[[]] * margin, ["Title"], [], list("abcde"), *rows):
+        book.active.append([*[None] * margin, *row])
     book.save(content := io.BytesIO())
     assert read(content.getvalue(), name="d.xlsx").rows == rows
 
