@@ -8,6 +8,7 @@ thread. Scoring is timed on the test rows repeated to --rows, each text made dis
 
 import argparse
 import time
+import warnings
 from pathlib import Path
 from statistics import fmean
 
@@ -80,8 +81,9 @@ def measure(table, seed, rows):
     for name in texts:
         many[name] += " " + many.index.astype(str)
     _, scoring = timed(model.predict, pyarrow.Table.from_pandas(many), keep=[])
-    _, peer_scoring = timed(peer.predict_proba, for_peers(many))
+    _, peer_scoring = timed(lambda: peer.predict_proba(for_peers(many)))
     return {
+        "texts": len(texts),
         "boosted": 100 * np.mean(answers == labels[test]),
         "logistic": 100 * np.mean(peer.predict(frame.iloc[test]) == labels[test]),
         "LightGBM": 100 * tree_accuracy(frame, labels, training, test, texts),
@@ -99,6 +101,7 @@ def main():
     parser.add_argument("--splits", type=int, default=3)
     parser.add_argument("--rows", type=int, default=100_000)
     arguments = parser.parse_args()
+    warnings.simplefilter("ignore", sqlfce.DataWarning)
     figures = {}
     for path in sorted(arguments.folder.glob("*.parquet")):
         if path.stem in (arguments.names or [path.stem]):
