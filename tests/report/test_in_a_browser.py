@@ -5,7 +5,7 @@ import random
 import pytest
 
 import sqlfce
-from tests.support import METHODS, PENGUINS, table
+from tests.support import METHODS, PENGUINS, generated, table
 
 HOSTILE = [
     "<script>alert(1)</script>",
@@ -69,6 +69,19 @@ def test_on_a_phone_no_table_or_menu_is_cut_off(browser, db, written, method):
     assert_fits(browser)
     assert set(browser.each(".scroll, nav div", "e.scrollWidth > e.clientWidth && e.innerText")) == {False}
     assert len(set(browser.each("nav a", "e.offsetTop"))) > 1
+
+
+def test_many_classes_with_long_names_fit(browser, db, written):
+    training, rows = (
+        table([row | {"class": "balance_not_updated_after_transfer_" + row["class"]} for row in some])
+        for some in generated(1, classes=8, attributes=3)
+    )
+    path = written(db.train(training, "class", bins=3), rows)
+    for width in 360, 1200:
+        browser.open(path, width)
+        assert_fits(browser)
+        assert browser.each("#mistakes", "1")
+        assert not any(browser.each(".scroll:not(:has(#confusion))", "e.scrollWidth > e.clientWidth"))
 
 
 def test_a_click_opens_a_row_to_its_evidence(browser, penguins):
