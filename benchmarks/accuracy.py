@@ -1,4 +1,4 @@
-"""Accuracy of --method learned against XGBoost, a random forest and k-NN, all on sqlfce's folds.
+"""--method learned against XGBoost, a random forest and k-NN, on the paper's sets and sqlfce's folds.
 
     python benchmarks/accuracy.py DATA --results accuracy.jsonl
 
@@ -36,8 +36,6 @@ from sqlfce._training.held_out import hold_out
 
 TARGET = "class"
 FOLDS = 10
-# Every third large set by name. No choice in the method's design was made on these.
-HELD_OUT = ("car", "credit_g", "mushroom", "shuttle", "titanic")
 PEERS: dict[str, Callable[[], Any]] = {
     "xgboost_50": lambda: XGBClassifier(n_estimators=50, n_jobs=1),
     "xgboost": lambda: XGBClassifier(n_jobs=1),
@@ -98,17 +96,11 @@ def table(frame: pd.DataFrame, digits: int) -> str:
     return "\n".join("| " + " | ".join(line) + " |" for line in lines)
 
 
-def report(results: pd.DataFrame, folder: Path, methods: list[str]) -> None:
-    groups = {
-        "paper sets": set_names(folder, "paper"),
-        "large sets seen in design": [name for name in set_names(folder, "large") if name not in HELD_OUT],
-        "large sets held out": HELD_OUT,
-        "all large sets": set_names(folder, "large"),
-    }
+def report(results: pd.DataFrame, methods: list[str]) -> None:
     for figure, unit, digits, sign in (("accuracy", 100, 2, 1), ("brier", 1, 3, -1)):
         by_set = unit * results.pivot_table(figure, "set", "method", sort=False)[methods]
-        means = {name: by_set[by_set.index.isin(members)].mean() for name, members in groups.items()}
-        print(f"\n{figure}\n\n{table(pd.concat([by_set, pd.DataFrame(means).T.dropna()]), digits)}\n")
+        means = {"mean": by_set.mean()}
+        print(f"\n{figure}\n\n{table(pd.concat([by_set, pd.DataFrame(means).T]), digits)}\n")
         for other in methods[1:]:
             lead = (sign * (by_set[methods[0]] - by_set[other])).round(9)
             wins, losses = (lead > 0).sum(), (lead < 0).sum()
@@ -124,13 +116,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--results", type=Path, default=Path("accuracy.jsonl"))
-    parser.add_argument("--sets", nargs="+", help="default: all")
+    parser.add_argument("--sets", nargs="+", help="default: the paper's")
     parser.add_argument("--methods", nargs="+", default=["learned", *PEERS], help="sqlfce's, and the peers")
-    parser.add_argument("--seeds", type=int, default=3, help="repeats on the paper's sets")
-    parser.add_argument(
-        "--large-seeds", type=int, default=1, help="repeats, each on a new sample, on the large"
-    )
-    parser.add_argument("--sample", type=int, default=1000, help="rows of a large set")
+    parser.add_argument("--seeds", type=int, default=3, help="repeats")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
 
@@ -138,10 +126,9 @@ def main() -> None:
     folder, results = arguments.data, []
     earlier = arguments.results.read_text().splitlines() if arguments.results.exists() else []
     known = {(r["set"], r["rows"], r["seed"], r["method"]): r for r in map(json.loads, earlier)}
-    for name in arguments.sets or set_names(folder, "paper") + set_names(folder, "large"):
-        whole, is_large = load(folder, name), name in set_names(folder, "large")
-        for seed in range(arguments.large_seeds if is_large else arguments.seeds):
-            data = whole.sample(arguments.sample, seed) if is_large else whole
+    for name in arguments.sets or set_names(folder, "paper"):
+        data = load(folder, name)
+        for seed in range(arguments.seeds):
             for method in arguments.methods:
                 result = {"set": name, "rows": len(data.table), "seed": seed, "method": method}
                 if (key := tuple(result.values())) not in known:
@@ -152,7 +139,7 @@ def main() -> None:
                     with arguments.results.open("a") as file:
                         print(json.dumps(known[key]), file=file)
                 results.append(known[key])
-    report(pd.DataFrame(results), folder, arguments.methods)
+    report(pd.DataFrame(results), arguments.methods)
 
 
 if __name__ == "__main__":

@@ -191,7 +191,7 @@ def test_order_of_rows_and_columns_and_threads_do_not_matter(monkeypatch, sample
         with sqlfce.connect(threads=threads) as db:
             model = db.train(given, "class", method="boosted")
             answers.append(model.predict(table(rows)))
-            assert ("conditions found on" in model.describe().settings) == sampled
+            assert ("fitted on" in model.describe().settings) == sampled
     assert answers[0] == answers[1] and len(set(answers[0]["membership"].to_pylist())) > 20
 
 

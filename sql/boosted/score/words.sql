@@ -2,7 +2,7 @@
 -- An attribute's code settles its answers to all the conditions on it, so those bits are looked up together.
 SELECT *
 {%- for word in words %},
-    {% call(bits) joined(word, "|") %}{{ number_at(bits.numbers, "i" ~ bits.attribute_id) }}{% endcall %} AS w{{ loop.index }}
+    {% call(bits) joined(word, "|") %}{{ number_at(bits.numbers, "i" ~ bits.part_id) }}{% endcall %} AS w{{ loop.index }}
 {%- endfor %}
 
 FROM {{ places }}

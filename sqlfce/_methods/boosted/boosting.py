@@ -19,7 +19,7 @@ from sqlfce._sql import Query, Table, query, step
 
 _PATIENCE_AFTER_WORDS = 2  # until a round has helped; the words often leave nothing to learn
 _LEAST_TOTAL_LOSS, _LEAST_LOSS = 2.0, 0.03  # below both, the held-out rows have no error left to show
-_MOST_COPIED_CELLS = 20_000_000
+_MOST_COPIED_CELLS = 25_000_000
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,8 @@ class Booster:
     def _groups(self, beliefs: Table) -> Iterator[list[Bags]]:
         """An engine gives a small table one thread, so the bags are shared out among private databases."""
         run, rest = self._run, (self._classes, self._settings, self._seed)
-        count = min(BAGS, run.resources()[0] or 1)
-        count = min(count, _MOST_COPIED_CELLS // (self._sample.row_count * max(1, len(self._columns))))
+        cells_a_copy = self._sample.row_count * (len(self._columns) + BAGS * len(self._classes))
+        count = min(BAGS, run.resources()[0] or 1, _MOST_COPIED_CELLS // cells_a_copy)
         if count < 2 or not run.local or run.transcript is not None:
             yield [Bags(run, range(BAGS), self._cells, beliefs, *rest)]
             return

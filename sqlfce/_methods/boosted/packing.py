@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from sqlfce._methods.boosted.arrays import Integers
 from sqlfce._methods.boosted.ensemble import Ensemble
 from sqlfce._sql import Sql
 
-_MOST_CODES = 130  # in an attribute's lists; beyond that, codes that answer alike share a place
+_MOST_PLACES = 64  # in lists that several attributes share
 _NUMBERS_A_LINE = 16
 _MOST_CLASSES = 60
 _MOST_LISTS = 5000  # granulations × classes
@@ -30,17 +30,27 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Part:
-    """An attribute's part in the words."""
+class Digit:
+    """What an attribute's code adds to a place."""
 
     attribute_id: int
-    places: Sql | None  # by code; None if a code's place is the code + 1
+    by_code: Sql | None  # where codes that answer alike are one; None for the code itself
+    stride: int
+
+
+@dataclass(frozen=True)
+class Part:
+    """The part that one attribute, or a few with few codes, have in the words."""
+
+    id: int
+    digits: Sequence[Digit]
     bits: dict[int, Integers]  # by word, then by place
+    size: int
 
 
 @dataclass(frozen=True)
 class Bits:
-    attribute_id: int
+    part_id: int
     numbers: Sql
 
 
@@ -101,12 +111,20 @@ class Packing:
                 words = found[condition.scale.attribute_id]
                 bit = condition.answers.astype(np.int64) << (field.shift + place)
                 words[field.word] = words.get(field.word, 0) | bit
-        return [_part(attribute_id, words) for attribute_id, words in sorted(found.items())]
+        parts: list[Part] = []
+        for part in sorted((_part(*pair) for pair in found.items()), key=lambda p: (-p.size, p.id)):
+            for place, other in enumerate(parts):
+                if other.size * part.size <= _MOST_PLACES and other.bits.keys() & part.bits.keys():
+                    parts[place] = _merged(other, part)
+                    break
+            else:
+                parts.append(part)
+        return parts
 
     @cached_property
     def words(self) -> list[list[Bits]]:
         return [
-            [Bits(part.attribute_id, listed(part.bits[word])) for part in self.parts if word in part.bits]
+            [Bits(part.id, listed(part.bits[word])) for part in self.parts if word in part.bits]
             for word in range(1, self.word_count + 1)
         ]
 
@@ -137,7 +155,21 @@ class Packing:
 
 def _part(attribute_id: int, words: dict[int, Integers]) -> Part:
     by_code = np.column_stack(list(words.values()))
-    if len(by_code) <= _MOST_CODES:
-        return Part(attribute_id, None, words)
     distinct, places = np.unique(by_code, axis=0, return_inverse=True)
-    return Part(attribute_id, listed(places.ravel() + 1), dict(zip(words, distinct.T, strict=True)))
+    if len(distinct) == len(by_code) or (len(by_code) <= _MOST_PLACES and len(words) < 3):
+        return Part(attribute_id, [Digit(attribute_id, None, 1)], words, len(by_code))
+    digit = Digit(attribute_id, listed(places.ravel()), 1)
+    return Part(attribute_id, [digit], dict(zip(words, distinct.T, strict=True)), len(distinct))
+
+
+def _merged(one: Part, other: Part) -> Part:
+    """A place for each pair of theirs, so that one lookup serves both."""
+    bits = {
+        word: (
+            np.repeat(other.bits.get(word, np.zeros(other.size, np.int64)), one.size)
+            | np.tile(one.bits.get(word, np.zeros(one.size, np.int64)), other.size)
+        )
+        for word in {*one.bits, *other.bits}
+    }
+    digits = [*one.digits, *(replace(digit, stride=digit.stride * one.size) for digit in other.digits)]
+    return Part(one.id, digits, bits, one.size * other.size)

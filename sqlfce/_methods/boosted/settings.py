@@ -6,7 +6,7 @@ BAGS = 5
 UNIT = 4096  # a value of 1, in the whole numbers that a model stores
 ROW = 2.0**20  # a weight of 1, in the whole numbers that training sums
 
-_MOST_ROWS = 250_000
+_MOST_ROWS = 1_000_000
 _MOST_CELLS = 50_000_000  # rows × attributes
 _MOST_BELIEFS = 25_000_000  # rows × bags × classes
 _MOST_VALUES = 8_000_000  # granules × classes

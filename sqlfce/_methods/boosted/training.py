@@ -62,7 +62,7 @@ def train(
         "held out": str(figures),
     }
     if sample.row_count < training.row_count:
-        notes["conditions found on"] = f"a sample of {sample.row_count:,} rows"
+        notes["fitted on"] = f"a sample of {sample.row_count:,} rows"
     fitted = replace(fitted, derived=Packing(ensemble)).adding(
         tables.write(run, fitted, ensemble, shares),
         dict(sorted(notes.items())),
@@ -95,8 +95,11 @@ def _with_whole_numbers_in_order(run: Run, training: TrainingSet, recipe: Recipe
 @contextmanager
 def _workplace(run: Run, sample: Sample, recipe: Recipe) -> Iterator[tuple[Run, Table]]:
     """Where the rounds run, and the sample there. Their hundreds of statements do not suit a server."""
-    # On a local engine nothing has to leave, and a dry run lists every statement.
-    stays = run.transcript is not None if run.local else recipe.fit_locally is False
+    if run.local:
+        # A caller's transaction would hold on to every table that the rounds drop.
+        stays = not run.local.in_callers_transaction or run.transcript is not None
+    else:
+        stays = recipe.fit_locally is False
     if stays:
         yield run, run.save(sample.dealt)
     else:

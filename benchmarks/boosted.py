@@ -1,0 +1,87 @@
+"""--method boosted on many rows, as a macro, and on PostgreSQL.
+
+python benchmarks/boosted.py rows 1000000 10000000    trains on generated tables under a 2 GB memory limit
+python benchmarks/boosted.py macro DATA               the macro's rate against that of `predict`
+python benchmarks/boosted.py postgres DATA            adult beside jddmd, on a server that this starts
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import duckdb
+import generate
+import measure
+import pyarrow.parquet as pq
+from common import print_header, print_machine, print_row, seconds
+from engines import loaded
+from tables import redrawn, split
+
+import sqlfce
+
+sys.path.append(str(Path(__file__).parents[1]))
+from tests.engines.postgres_server import start_postgres
+
+MACRO_TABLES = ("telco_churn", "pension_plan", "attrition")
+MACRO_ROWS, SINGLE_ROWS = 500_000, 100
+
+
+def rows(folder, *counts):
+    print_header("Rows", "Seconds", "Peak MB", "Granulations", "Test accuracy", "Test log loss")
+    generate.write(folder / "test.parquet", 50_000, seed=1)
+    for count in map(int, counts):
+        database = folder / f"rows{count}.duckdb"
+        generate.write(folder / "rows.parquet", count)
+        took = measure.train(database, folder / "rows.parquet", memory_limit="2GB", method="boosted")
+        with sqlfce.connect(database) as db:
+            size, found = (
+                db.model().describe().settings["granulations"],
+                db.model().evaluate(folder / "test.parquet"),
+            )
+        figures = f"{took.seconds:.0f}", f"{took.megabytes:,.0f}", size, f"{found.accuracy:.2%}"
+        print_row(f"{count:,}", *figures, f"{found.log_loss:.4f}")
+
+
+def macro(folder, data):
+    print_header("Table", "predict, rows/s", "Macro, rows/s", "Ratio")
+    for name in MACRO_TABLES:
+        command, by_macro = macro_rates(Path(data, "business", f"{name}.parquet"), folder)
+        print_row(name, f"{command:,.0f}", f"{by_macro:,.0f}", f"{by_macro / command:.2f}")
+
+
+def macro_rates(path, folder):
+    train, test = split(path)
+    source, out = folder / "rows.parquet", folder / "scored.parquet"
+    pq.write_table(redrawn(test, MACRO_ROWS), source, row_group_size=125_000)
+    with duckdb.connect(config={"threads": 2}) as connection:
+        model = sqlfce.connect(connection).train(train, "class", method="boosted")
+        command = seconds(lambda: model.predict(source, out=out, replace=True))
+        by_macro = seconds(lambda: connection.execute(f"COPY (FROM model_predict('{source}')) TO '{out}'"))
+    return MACRO_ROWS / command, MACRO_ROWS / by_macro
+
+
+def postgres(_, data):
+    train, test = split(Path(data, "large", "adult.parquet"))
+    print_header("Method", "Training, s", "In DuckDB, s", "_predict, rows/s", "_predict_row, rows/s")
+    with start_postgres() as server, sqlfce.connect(server.url()) as db, loaded(db, train=train, test=test):
+        for method in ("boosted", "jddmd"):
+            print_row(method, *on_server(db, method, train, len(test)))
+
+
+def on_server(db, method, train, count):
+    execute, options = db._connection.native.execute, {"method": method, "model": method}
+    if method == "jddmd":
+        options["bins"] = 5
+    there = seconds(lambda: db.train("benchmark_train", "class", **options))
+    here = seconds(lambda: sqlfce.connect(threads=2).train(train, "class", **options))
+    whole = f"SELECT count(prediction) FROM {method}_predict('benchmark_test')"
+    few = f"SELECT * FROM benchmark_test LIMIT {SINGLE_ROWS}"
+    each = f"SELECT count(prediction) FROM ({few}) AS t, {method}_predict_row(to_jsonb(t))"
+    rates = count / seconds(lambda: execute(whole)), SINGLE_ROWS / seconds(lambda: execute(each), runs=2)
+    return f"{there:.1f}", f"{here:.1f}", *(f"{rate:,.0f}" for rate in rates)
+
+
+if __name__ == "__main__":
+    print_machine()
+    with tempfile.TemporaryDirectory() as scratch:
+        {"rows": rows, "macro": macro, "postgres": postgres}[sys.argv[1]](Path(scratch), *sys.argv[2:])

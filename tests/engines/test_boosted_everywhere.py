@@ -1,0 +1,63 @@
+"""Every engine trains one boosted model, and gives one answer from it."""
+
+import pytest
+
+import sqlfce
+from sqlfce._methods.boosted import sampling
+from tests.engines.sites import QUERIES, TRAINING, assert_same
+from tests.methods.test_boosted import settle, wide_case
+from tests.support import table
+
+ROWS = table(QUERIES)
+
+
+@pytest.fixture(autouse=True)
+def few_rounds(monkeypatch):
+    settle(monkeypatch, rounds=3)
+
+
+def test_training_gives_the_same_model(site, duckdb_site):
+    assert_same(site.scored("boosted"), duckdb_site.scored("boosted"))
+    assert len(set(site.scored("boosted")["prediction"].to_pylist())) > 1
+    assert_same(*(s.model("boosted").describe().settings["held out"] for s in (site, duckdb_site)))
+
+
+def test_the_literal_form_agrees(site):
+    assert_same(site.model("boosted").predict(ROWS, plan="literal"), site.scored("boosted"))
+
+
+@pytest.mark.parametrize("part", ["contributions", "evidence"])
+def test_explanations_agree(site, duckdb_site, part):
+    options = {"part": part, "max_evidence": 1000}
+    found = [s.model("boosted").explain(ROWS, **options) for s in (site, duckdb_site)]
+    # Each engine spells a number in its own way.
+    assert_same(*(rows.drop_columns({"value"} & set(rows.column_names)) for rows in found))
+
+
+def test_a_model_moves_both_ways(site, duckdb_site):
+    with sqlfce.connect(threads=1) as laptop:
+        site.model("boosted").copy(laptop, to_model="moved")
+        assert_same(laptop.model("moved").predict(ROWS), duckdb_site.scored("boosted"))
+        site.run_script(laptop.model("moved").export(dialect=site.name))
+    assert_same(site.db.model("moved").predict(ROWS), duckdb_site.scored("boosted"))
+
+
+@pytest.mark.xdist_group("postgres")
+@pytest.mark.parametrize("fit_locally", [True, False])
+def test_a_server_draws_the_same_sample_and_can_fit_it(postgres_site, db, monkeypatch, fit_locally):
+    monkeypatch.setattr(sampling, "most_rows", lambda *_: 300)
+    rows, options = wide_case(1, 6), {"method": "boosted", "model": "sampled", "replace": True}
+    there = postgres_site.db.train(table(rows[::-1]), "class", fit_locally=fit_locally, **options)
+    here = db.train(table(rows), "class", **options)
+    assert "fitted on" in there.describe().settings
+    assert_same(there.predict(table(rows)), here.predict(table(rows)))
+
+
+@pytest.mark.xdist_group("postgres")
+def test_the_functions_equal_the_verb(postgres_site):
+    postgres_site.model("boosted").predict(table(TRAINING), into="given", prefix="verb_")
+    whole = postgres_site.rows("SELECT * FROM boosted_predict('given')")
+    single = postgres_site.rows("SELECT p.* FROM given, boosted_predict_row(to_jsonb(given)) AS p")
+    by_verb = postgres_site.rows("SELECT verb_prediction, verb_membership FROM given")
+    for found in (whole, single):
+        assert_same([[r["prediction"], r["membership"]] for r in found], [list(r.values()) for r in by_verb])
