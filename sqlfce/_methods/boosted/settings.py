@@ -8,7 +8,7 @@ ROW = 2.0**20  # a weight of 1, in the whole numbers that training sums
 
 _MOST_ROWS = 1_000_000
 _MOST_CELLS = 50_000_000  # rows × attributes
-_MOST_BELIEFS = 25_000_000  # rows × bags × classes
+_MOST_BELIEFS = 50_000_000  # rows × bags × classes
 _MOST_VALUES = 8_000_000  # granules × classes
 _MOST_EDGES = 8000
 _SMALL = 10_000  # rows
@@ -47,5 +47,5 @@ def settings_for(rows: int, attribute_count: int, numeric_count: int, class_coun
         shrinkage=20.0 if is_small else 7.0,
         rounds=min(100, _MOST_VALUES // (BAGS * 2**depth * class_count)),
         bins=max(15, min(63 if is_small else 127, _MOST_EDGES // max(1, numeric_count))),
-        searched_columns=max(24, attribute_count // 8),
+        searched_columns=max(24, attribute_count // 16),
     )

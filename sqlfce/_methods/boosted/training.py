@@ -44,9 +44,7 @@ def train(
             cells = sample_table(local, dealt, columns)
             outcome = Booster(local, sample, cells, columns, prior, recipe.seed).boost(words.beliefs)
             figures = held_out.measure(local, outcome.out_of_fold, training.target, sample, outcome.log_loss)
-            kept, answers = [], query(step("engine/all", table=outcome.out_of_fold))
-            if keeps_answers:
-                kept.append(outcome.out_of_fold if local is run else run.load(local.stream(answers)))
+            kept = [_brought(run, local, outcome.out_of_fold)] if keeps_answers else []
             spared += kept
 
     attributes, ensemble = assemble(sample.attributes, words.prior, outcome.granulations)
@@ -106,3 +104,11 @@ def _workplace(run: Run, sample: Sample, recipe: Recipe) -> Iterator[tuple[Run, 
         with embedded(like=run) as local:
             local.progress = run.progress
             yield local, local.load(run.stream(sample.dealt))
+
+
+def _brought(run: Run, local: Run, table: Table) -> Table:
+    if local is run:
+        return table
+    # What a server loads may be a view of another scratch table, which would not outlive the training.
+    loaded = run.load(local.stream(query(step("engine/all", table=table))))
+    return run.save(query(step("engine/all", table=loaded)))
