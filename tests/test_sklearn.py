@@ -16,9 +16,10 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 
 import sqlfce
+from sqlfce._methods import METHOD_NAMES
 from sqlfce.sklearn import FCEClassifier, ReductSelector
 from tests.reference.classifier import Classifier
-from tests.support import FIXTURES, METHODS, PENGUINS, command_environment, generated
+from tests.support import FIXTURES, PENGUINS, command_environment, generated
 
 FRAME = pd.read_csv(PENGUINS)
 X, Y = FRAME.drop(columns="species"), FRAME["species"]
@@ -28,7 +29,7 @@ def classifier(method="jddmd", **options):
     return FCEClassifier(method, threads=1, **options)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", METHOD_NAMES)
 def test_a_pickled_classifier_answers_as_the_database_does(db, method):
     assert X.isna().any(axis=None)
     fitted = pickle.loads(pickle.dumps(classifier(method).fit(X[::2], Y[::2])))

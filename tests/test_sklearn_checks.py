@@ -6,14 +6,14 @@ import os
 import pytest
 from sklearn.utils import estimator_checks
 
+from sqlfce._methods import METHOD_NAMES
 from sqlfce.sklearn import FCEClassifier, ReductSelector
-from tests.support import METHODS
 
 ALL = os.environ.get("SQLFCE_ALL_CHECKS") == "1"
 FOR_EVERY_METHOD = {"check_fit2d_1sample", "check_fit2d_1feature", "check_methods_sample_order_invariance"}
 # Fixed bins spare each fit its cross-validation.
 IN_FULL = [FCEClassifier(bins=5, threads=1), ReductSelector(bins=5, threads=1)]
-BY_DEFAULT = [FCEClassifier(method, threads=1) for method in METHODS]
+BY_DEFAULT = [FCEClassifier(method, threads=1) for method in METHOD_NAMES]
 
 
 def applies(estimator, check):

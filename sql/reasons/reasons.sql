@@ -1,5 +1,5 @@
 -- row_reasons, source, counts -> reasons: the same in words, beside the columns that the user keeps.
--- A number is called lower or higher than most if more than half of the training values lie in bins beyond its own.
+-- A number is called lower or higher than most if over two thirds of the training values lie in bins beyond its own.
 SELECT
 {% for column in kept %}
     sqlfce_kept{{ loop.index }} AS {{ name(column.name) }},
@@ -34,8 +34,8 @@ FROM (
 JOIN {{ ref("classes") }} ON classes.class_id = r.class_id
 JOIN {{ ref("attributes") }} ON attributes.attribute_id = r.attribute_id
 LEFT JOIN (
-    SELECT attribute_id, min(CASE WHEN 2 * up_to >= total THEN code END) AS first_code,
-        coalesce(min(CASE WHEN 2 * up_to > total THEN code END), max(code)) AS last_code
+    SELECT attribute_id, min(CASE WHEN 3 * up_to >= total THEN code END) AS first_code,
+        coalesce(min(CASE WHEN 3 * up_to > 2 * total THEN code END), max(code)) AS last_code
     FROM (
         SELECT attribute_id, code, sum(row_count) OVER (PARTITION BY attribute_id ORDER BY code) AS up_to,
             sum(row_count) OVER (PARTITION BY attribute_id) AS total

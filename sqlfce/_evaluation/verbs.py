@@ -8,7 +8,6 @@ from sqlfce._errors import Error, listing, warn
 from sqlfce._evaluation.labelled import (
     Labelled,
     answered,
-    labelled_answers,
     summed_up,
     trained_with,
     twins_in_training,
@@ -19,8 +18,6 @@ from sqlfce._evaluation.word_drift import word_drift_steps
 from sqlfce._methods.fitted import Fitted
 from sqlfce._scoring.batches import Input
 from sqlfce._sql import Query, Table, query, step
-
-__all__ = ["drift", "evaluate", "evaluation_of", "figure_on", "labelled_answers"]
 
 
 def evaluate(

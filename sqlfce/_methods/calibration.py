@@ -55,10 +55,20 @@ def calibration_section(labels: Sequence[str], curves: Sequence[Curve], b: Seque
     places = np.log((shares + SMOOTHING) / (1 + SMOOTHING - shares))
     scores = np.array([np.interp(x, *np.array(curve).T) for x, curve in zip(places, curves, strict=True)])
     figures = np.column_stack([b, shares, places, scores, np.exp(scores) / np.exp(scores).sum()]).tolist()
-    columns = ("class", "B", "share", "its log odds", "score on the curve", "softmax")
+    rows = [
+        (label, *row[:3], _piece(curve, row[2]), *row[3:])
+        for label, curve, row in zip(labels, curves, figures, strict=True)
+    ]
+    title = "Calibration: a share's log odds get a score on a straight piece of its class's curve"
     return Section(
-        "Calibration", columns, [(label, *row) for label, row in zip(labels, figures, strict=True)]
+        title, ("class", "B", "share", "log odds", "piece: log odds → score", "score", "softmax"), rows
     )
+
+
+def _piece(curve: Curve, x: float) -> str:
+    """The knots on either side of x. Beyond its ends the curve is flat."""
+    around = [k for k in curve if k[0] <= x][-1:] + [k for k in curve if k[0] > x][:1]
+    return ", ".join(f"{place:.4f} → {score:.4f}" for place, score in around)
 
 
 def fit_curves(run: Run, answers: Table | Query, classes: Sequence[Class], weighted: bool) -> list[Curve]:

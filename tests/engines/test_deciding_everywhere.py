@@ -3,6 +3,8 @@
 import pyarrow.parquet as pq
 import pytest
 
+import sqlfce
+from sqlfce._training import choosing
 from tests.engines.sites import assert_same
 from tests.evaluation.test_deciding import campaign
 
@@ -53,3 +55,32 @@ def test_thresholds(other, duckdb_site):
 
 def test_folds_by_time_and_group(other, duckdb_site, tmp_path):
     assert_same(held_out(other, tmp_path / "a.parquet"), held_out(duckdb_site, tmp_path / "b.parquet"))
+
+
+@pytest.mark.xdist_group("postgres")
+def test_the_first_decide_is_refused_under_a_view_and_later_ones_reach_it(postgres_site):
+    site, fresh = postgres_site, campaign(2, 120)
+    model = site.db.train(campaign(1, 120), "bought", model="viewed", calibrate=True, **OPTIONS)
+    model.predict(fresh, prefix="old_", into="prospects")
+    site.execute("CREATE VIEW live AS SELECT * FROM viewed_predict('prospects')")
+    with pytest.raises(sqlfce.Error, match=r"'selected'.*view live depends"):
+        model.decide(fresh, gain=10, cost=3)
+    assert "selected" not in model.predict(fresh).column_names
+    site.execute("DROP VIEW live")
+    strict = model.decide(fresh, gain=10, cost=6)
+    site.execute("CREATE VIEW live AS SELECT * FROM viewed_predict('prospects')")
+    lenient = model.decide(fresh, gain=10, cost=1)
+    in_sql = site.rows("SELECT membership_yes, selected FROM live ORDER BY row_number")
+    assert_same(in_sql, model.predict(fresh).select(["membership_yes", "selected"]).to_pylist())
+    assert sum(row["selected"] for row in in_sql) == lenient.selected > strict.selected
+
+
+@pytest.mark.xdist_group("postgres")
+def test_auto_judges_a_local_fit_by_its_own_answers(postgres_site, duckdb_site, monkeypatch):
+    monkeypatch.setattr(choosing, "METHOD_NAMES", ("smd", "boosted"))
+    options = {"method": "auto", "metric": "roc_auc", "class_weight": "balanced", "fit_locally": True}
+    there, here = (
+        site.db.train(campaign(1, 120), "bought", model="picked", bins=4, **options).describe()
+        for site in (postgres_site, duckdb_site)
+    )
+    assert_same(there.trials, here.trials)

@@ -4,8 +4,11 @@ import json
 
 import pytest
 
+import sqlfce
+from sqlfce._methods import METHOD_NAMES
 from tests.engines.sites import CLASSES, QUERIES, TRAINING, WORD, assert_same
-from tests.support import METHODS, table
+from tests.engines.test_spark import run_in_sql, settings
+from tests.support import table
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +22,7 @@ def models(site, duckdb_site):
     return model
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", METHOD_NAMES)
 def test_every_engine_gives_the_same_reasons(models, duckdb_site, method):
     def reasons(model):
         found = model.reasons(table(QUERIES[:-3]), keep=[WORD], top=2)
@@ -30,7 +33,7 @@ def test_every_engine_gives_the_same_reasons(models, duckdb_site, method):
 
 
 @pytest.mark.xdist_group("postgres")
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", METHOD_NAMES)
 def test_the_functions_of_postgres(postgres_site, method):
     site, rows = postgres_site, TRAINING[:6]
     model = site.model(method)
@@ -46,3 +49,16 @@ def test_the_functions_of_postgres(postgres_site, method):
     assert_same(site.rows(f"SELECT {listed} FROM {method}_reasons('asked', positive => '{label}')"), named)
     with pytest.raises(Exception, match="positive names no class of the model: lost"):
         site.rows(f"SELECT * FROM {method}_reasons_row('{one}', positive => 'lost')")
+
+
+@pytest.mark.xdist_group("spark")
+def test_the_function_of_spark(spark, spark_site, duckdb_site):
+    rows = table([row | {"key": n} for n, row in enumerate(TRAINING[:6])])
+    duckdb_site.model("smd").copy(spark, to_schema="models", to_model="why", replace=True)
+    spark.createDataFrame(rows).createOrReplaceTempView("asked")
+    with settings(spark, variable_substitute="false"):
+        run_in_sql(spark, """why_reasons('asked', 'said', 'key', top => 2, positive => "apple's")""")
+    expected = duckdb_site.model("smd").reasons(rows, top=2, keep="key", positive="apple's")
+    said = spark.table("said").orderBy("key", "rank").drop("value").toArrow()
+    assert_same(said, expected.drop_columns(["row_number", "value"]))
+    sqlfce.connect(spark, schema="models").drop("why")

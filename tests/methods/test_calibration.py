@@ -89,7 +89,10 @@ def test_the_macro_and_the_walkthrough_apply_the_stored_curves(tmp_path):
             curves = model._fitted(run).parameters["calibration"]
     assert [chance for (chance,) in got] == pytest.approx(expected, abs=1e-12)
     section = calibration_section(["no", "yes"], curves, [raw["membership_no"], raw["membership_yes"]])
-    assert section.rows[1][-1] == pytest.approx(expected[0], abs=1e-12)
+    *_, log_odds, piece, score, chance = section.rows[1]
+    assert chance == pytest.approx(expected[0], abs=1e-12)
+    knots = np.array([knot.split(" → ") for knot in piece.split(", ")], dtype=float)
+    assert np.interp(log_odds, *knots.T) == pytest.approx(score, abs=1e-3)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -152,6 +152,15 @@ def test_words(db):
     assert [said[n, "plan"] for n in (1, 2, 3, 4)] == ["plan is a", "plan is new", *["plan is missing"] * 2]
 
 
+def test_a_number_near_the_middle_is_neither_lower_nor_higher_than_most(db):
+    rows = pa.table({"age": [n + 0.5 for n in range(100)], "class": [0] * 50 + [1] * 50})
+    found = db.train(rows, "class", method="smd", bins=10).reasons(
+        pa.table({"age": [25.0, 35.0, 65.0, 75.0]})
+    )
+    said = ["age is 25, lower than most", "age is 35", "age is 65", "age is 75, higher than most"]
+    assert found["reason"].to_pylist() == said
+
+
 def test_refusals(db):
     model = db.train(table(TRAINING), "class", bins=3)
     with pytest.raises(sqlfce.Error, match="'c9', which is no class"):
