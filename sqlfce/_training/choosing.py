@@ -62,9 +62,7 @@ def choose_method(run: Run, training: TrainingSet, recipe: Recipe, fit: Fit) -> 
     folds = deal(run, rows, _FOLDS, recipe.seed)
     plain = {name: replace(recipe, method=name, class_weight=None, calibrate=False) for name in names}
     fits = {
-        name: found
-        for name in names
-        if (found := method_named(name).fit_with_answers(run, rows, plain[name]))
+        name: own for name in names if (own := method_named(name).fit_with_answers(run, rows, plain[name]))
     }
 
     held: dict[str, Table] = {}

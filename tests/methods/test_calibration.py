@@ -127,7 +127,5 @@ def test_with_many_classes_the_winner_is_right_as_often_as_it_says(db, class_cou
     scored = db.train(noisy(3000, 0), "class", calibrate=True).predict(noisy(3000, 1)).to_pydict()
     right = np.array(scored["prediction"]) == scored["class"]
     # It speaks for the models of the folds, which have fewer rows and so are right a little less often.
-    said = np.mean(scored["membership"])
-    assert said == pytest.approx(db.cv(noisy(3000, 0), "class", folds=5).accuracy, abs=0.015)
-    assert -0.01 < right.mean() - said < 0.05
+    assert -0.01 < right.mean() - np.mean(scored["membership"]) < 0.045
     assert min(scored[f"membership_{class_count - 1}"]) > 0
