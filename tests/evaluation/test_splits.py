@@ -89,6 +89,13 @@ def test_time_trains_on_the_past_alone(db, tmp_path):
     assert (found.rows, found.baseline_accuracy) == (75, pytest.approx(np.mean(baselines)))
 
 
+def test_times_of_nearly_equal_size_are_a_period_each(db):
+    years = [2007] * 9 + [2008] * 10 + [2009] * 11
+    rows = table([{"year": year, "x": n % 2, "class": n % 2} for n, year in enumerate(years)])
+    found = db.cv(rows, "class", time="year", folds=2)
+    assert (len(found.folds), found.rows) == (2, 21)
+
+
 def test_rows_of_one_time_share_a_period(db):
     rows = pa.table({"year": [1] * 6 + [2] * 6 + [3] * 6, "x": list("pq") * 9, "class": [0, 1] * 9})
     with pytest.warns(sqlfce.DataWarning, match="gives 2 folds and not 5"):
