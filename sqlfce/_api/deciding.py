@@ -6,10 +6,9 @@ from sqlfce import _output
 from sqlfce._api.handles import ModelHandle
 from sqlfce._api.verb import verb
 from sqlfce._engines import Run
-from sqlfce._errors import Error, UsageError, warn
+from sqlfce._errors import UsageError, warn
 from sqlfce._options import Label, OutputOptions, number
 from sqlfce._reading import ReadOptions
-from sqlfce._scoring.thresholds import thresholds
 from sqlfce._storage import writing
 
 if TYPE_CHECKING:
@@ -96,16 +95,10 @@ class Deciding(ModelHandle):
             warn("--positive has no effect with --precision, which is of the answers of every class")
         run.check_writable()
         fitted, given = self._labelled(run, data, reading, row_weight)
-        before = thresholds(fitted)
         if stakes:
             fitted, decision = deciding.by_profit(run, fitted, given, stakes, positive, row_weight)
         else:
             wanted = number("--precision", precision)
             fitted, decision = deciding.by_precision(run, fitted, given, wanted, row_weight)
-        try:
-            writing.amend(run, self._name, fitted)
-        except Error as error:
-            if decision.column in before:
-                raise
-            raise Error(f"decide cannot add the column {decision.column!r} to the output: {error}") from error
+        writing.amend(run, self._name, fitted)
         return decision

@@ -63,7 +63,7 @@ def test_the_first_decide_is_refused_under_a_view_and_later_ones_reach_it(postgr
     model = site.db.train(campaign(1, 120), "bought", model="viewed", calibrate=True, **OPTIONS)
     model.predict(fresh, prefix="old_", into="prospects")
     site.execute("CREATE VIEW live AS SELECT * FROM viewed_predict('prospects')")
-    with pytest.raises(sqlfce.Error, match=r"'selected'.*view live depends"):
+    with pytest.raises(sqlfce.Error, match=r"view live depends.*drop what depends on it first"):
         model.decide(fresh, gain=10, cost=3)
     assert "selected" not in model.predict(fresh).column_names
     site.execute("DROP VIEW live")
