@@ -6,7 +6,12 @@ FROM {{ queries }} AS q
 JOIN (
     SELECT q.query_id,
         min({{ distance(layout) }}) AS bound
+{% if size %}
     FROM {{ queries }} AS q
-    JOIN {{ scattered(layout, ref("patterns"), size) if size else ref("patterns") }} AS p ON {{ same_partition(layout) }}TRUE
+    JOIN {{ scattered(layout, ref("patterns"), size) }} AS p ON {{ same_partition(layout) }}TRUE
+{% else %}
+    FROM {{ ref("patterns") }} AS p
+    CROSS JOIN {{ queries }} AS q
+{% endif %}
     GROUP BY q.query_id
 ) AS glance ON glance.query_id = q.query_id

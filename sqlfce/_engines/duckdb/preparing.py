@@ -23,6 +23,7 @@ class Plans:
     def __init__(self) -> None:
         self._connection = DuckDBConnection(threads=1)
         self._copies: dict[Table, Table] = {}
+        self._schemas: dict[Name, pyarrow.Schema] = {}
         self._serial = itertools.count(1)
 
     def _execute(self, template: str, **context: object) -> None:
@@ -50,10 +51,17 @@ class Plans:
         return table
 
     def call(self, plan: Name, rows: Sequence[Sequence[str | None]]) -> "pyarrow.Table":
-        """The cells travel as text, which every simple type reads back from."""
+        """The result by its first column. Cells travel as text, which every simple type reads back from."""
+        import pyarrow
+
         numbered = [[str(number), *row] for number, row in enumerate(rows, 1)]
         sql = self._connection.sql("duckdb/execute", statement=plan, rows=numbered)
-        return self._connection.native.sql(sql).to_arrow_table().sort_by("row_number")
+        # By way of Python's values: for a few rows, DuckDB's own export to Arrow takes milliseconds more.
+        if plan not in self._schemas:
+            self._schemas[plan] = self._connection.native.sql(sql).to_arrow_table().schema
+        schema, answers = self._schemas[plan], sorted(self._connection.native.execute(sql).fetchall())
+        return pyarrow.table(list(zip(*answers, strict=True)), schema=schema)
 
     def forget(self, plan: Name) -> None:
+        self._schemas.pop(plan, None)
         self._execute("duckdb/deallocate", statement=plan)
