@@ -51,7 +51,8 @@ def test_frct(site):
     # The reference works in fractions, which have no infinity.
     finite = [row | {SIZE: 1e300} if row[SIZE] == math.inf else row for row in QUERIES]
     assert_same(memberships(site.scored("frct")), [reference.memberships(row) for row in finite])
-    assert site.model("frct").rules().num_rows == len(reference.leaves()) > 2
+    assert site.model("frct").rules().num_rows == len(reference.leaves())
+    assert site.rows("SELECT max(depth) AS depth FROM sqlfce_frct_nodes")[0]["depth"] >= 8
 
 
 def test_learned(site):
