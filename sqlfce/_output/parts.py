@@ -9,9 +9,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-import duckdb
-
 from sqlfce._engines import Run, embedded
+from sqlfce._engines.local import local_failures
 from sqlfce._errors import Error
 from sqlfce._lake.locations import Location
 from sqlfce._output.ledger import Ledger, Record
@@ -96,8 +95,11 @@ def widen(run: Run, folder: Location, ledger: Ledger, records: Mapping[str, Reco
                 stacking = step("lake/stacked", named="result", tables=[shape, rows])
                 whole = step("lake/part", columns=[column for column, _ in shape[1]], count=None)
                 try:
-                    local.write_file(query(stacking, whole), partial, "parquet")
-                except duckdb.ConversionException:
+                    with local_failures():
+                        local.write_file(query(stacking, whole), partial, "parquet")
+                except Error as error:
+                    if not str(error).startswith("Conversion Error"):
+                        raise
                     raise Error(
                         f"a column of {records[name].input!r} has no type in common with the other files'; "
                         "leave it out with --keep"

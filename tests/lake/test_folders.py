@@ -152,6 +152,13 @@ def test_inputs_whose_types_differ_still_make_one_data_set(model, place):
     assert place.files("out") == before
 
 
+def test_a_column_whose_types_do_not_go_together_is_refused(model, disk):
+    for name, value in (("a", [1]), ("b", 2)):
+        disk.put(f"in/{name}.parquet", customers(0, 1).append_column("more", [[value]]))
+    with pytest.raises(sqlfce.Error, match="has no type in common"):
+        model.predict(disk / "in", out=disk / "out/")
+
+
 def test_a_column_that_one_file_fills_may_have_gaps_in_another(model, disk):
     disk.put("in/a.parquet", customers(0, 2))
     disk.put("in/b.parquet", customers(2, 2).set_column(2, "spend", pa.array([1.0, None])))

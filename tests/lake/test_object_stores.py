@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import uuid
+from dataclasses import replace
 
 import duckdb
 import pyarrow as pa
@@ -113,7 +114,8 @@ def test_only_the_needed_columns_are_fetched_and_only_once(model, bucket, relay)
         return (relay.fetched - before) / size
 
     def trained(data):
-        return sqlfce.connect(threads=1).train(data, "class", id="key", ignore="notes", bins=3).describe()
+        made = sqlfce.connect(threads=1).train(data, "class", id="key", ignore="notes", bins=3)
+        return replace(made.describe(), trained_at=None)
 
     assert fetched(lambda data: model.predict(data, keep="key"), None) < 0.1
     assert fetched(lambda data: model.predict(data, keep="spend", where="key < 7").num_rows, 7) < 0.1
