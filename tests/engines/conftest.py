@@ -74,7 +74,7 @@ def spark_site(spark):
 
     run_script("CREATE SCHEMA conformance;\nUSE conformance")
     yield Site("spark", sqlfce.connect(spark), spark.sql, run_script)
-    spark.sql("USE default")
+    run_script("USE default;\nDROP SCHEMA conformance CASCADE")
 
 
 @pytest.fixture(scope="module", params=ENGINES)
