@@ -77,7 +77,10 @@ def on_server(db, method, train, count):
     whole = f"SELECT count(prediction) FROM {method}_predict('benchmark_test')"
     few = f"SELECT * FROM benchmark_test LIMIT {SINGLE_ROWS}"
     each = f"SELECT count(prediction) FROM ({few}) AS t, {method}_predict_row(to_jsonb(t))"
-    rates = count / seconds(lambda: execute(whole)), SINGLE_ROWS / seconds(lambda: execute(each), runs=2)
+    rates = (
+        count / seconds(lambda: execute(whole), runs=2),
+        SINGLE_ROWS / seconds(lambda: execute(each), runs=2),
+    )
     return f"{there:.1f}", f"{here:.1f}", *(f"{rate:,.0f}" for rate in rates)
 
 

@@ -7,7 +7,8 @@ from sqlfce._methods.fitted import Fitted
 from sqlfce._methods.method import Scoring
 from sqlfce._routines.routines import Routines
 from sqlfce._scoring.offered import Caller, Routine
-from sqlfce._sql import Sql, Table, query, step
+from sqlfce._scoring.pipelines import INPUT_COLUMN, needs_sorting, streamed
+from sqlfce._sql import Name, Sql, Table, query, step
 
 
 class _Macros(Routines):
@@ -18,12 +19,19 @@ class _Macros(Routines):
         cells = [Cell(f"v{a.id}", Column(a.name, "unknown"), a.value_type) for a in fitted.attributes]
         pipeline, columns = routine.plan(fitted, Caller(Scoring(self.dialect), cells))
         refusal = [step("routines/duckdb/refusal", message=pipeline)]
-        steps = refusal if isinstance(pipeline, str) else pipeline.whole(fitted, cells)
+        stream = streamed(fitted, Scoring(self.dialect), cells, None) if routine.passes_rows else None
+        steps = stream or (refusal if isinstance(pipeline, str) else pipeline.whole(fitted, cells))
         return self.sql(
             "routines/duckdb/macro",
             macro=name,
             routine=routine,
-            reserved=[ROW_COLUMN, *(columns if routine.passes_rows else ())],
+            whole_row=Name(INPUT_COLUMN) if stream else None,
+            is_numbered=not stream or needs_sorting(fitted, self.dialect),
+            reserved=[
+                ROW_COLUMN,
+                *([INPUT_COLUMN] if stream else ()),
+                *(columns if routine.passes_rows else ()),
+            ],
             fitted=fitted,
             select=query(*steps, source=Table("source"), **fitted.tables).sql(self.dialect),
         )

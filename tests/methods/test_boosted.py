@@ -284,3 +284,16 @@ def test_no_evidence_stores_no_row_and_changes_no_answer(monkeypatch):
         assert bare.predict(rows) == whole.predict(rows) and bare.drift(rows) == whole.drift(rows)
         with pytest.raises(sqlfce.Error, match=r"no.evidence"):
             bare.explain(rows, part="evidence")
+
+
+def test_the_macro_passes_on_columns_of_any_name_and_type(monkeypatch):
+    settle(monkeypatch, rounds=1)
+    with duckdb.connect() as connection:
+        connection.register("given", table(made(1, 60, 2)))
+        model = sqlfce.connect(connection).train("given", "class", method="boosted")
+        extras = """[y] AS "a ""list"".", {'k': x} AS k1, 1 AS row_number, DATE '2020-01-01' AS scored"""
+        connection.execute(f"CREATE TABLE source AS SELECT *, {extras} FROM given")
+        assert pa.table(connection.sql("FROM model_predict('source')")) == model.predict("source")
+        connection.execute("CREATE TABLE clashing AS SELECT *, 1 AS prediction FROM given")
+        with pytest.raises(duckdb.Error, match="already has a column prediction"):
+            connection.sql("FROM model_predict('clashing')").fetchall()

@@ -7,8 +7,11 @@ CASE WHEN regexp_matches(sqlfce_source, '\.(parquet|pq)$|[/\\][^.]*$|\*$', 'i') 
 CREATE MACRO {{ macro }}(sqlfce_source{% for argument, default in routine.arguments.items() %}, {{ name(argument) }} := {{ default }}{% endfor %},
     {% if routine.passes_rows %}with_version := false{% else %}keep := []{% endif %}) AS TABLE
 -- The caller's table, view or Parquet files, numbered. It comes first, so no step can shadow its name.
-WITH source AS MATERIALIZED (
-SELECT row_number() OVER () AS sqlfce_row, * FROM query({{ reading }})
+{# A streamed pipeline reads it once, carries each whole row along, and may need no numbers. #}
+WITH source AS {% if not whole_row %}MATERIALIZED {% endif %}(
+SELECT {% if is_numbered %}row_number() OVER (){% else %}0{% endif %} AS sqlfce_row, {% if whole_row %}{{ whole_row }}, {% endif %}*
+FROM query({{ reading }}){% if whole_row %} AS {{ whole_row }}{% endif %}
+
 WHERE (
     SELECT coalesce(bool_and(error('the input already has a column ' || column_name || ', which sqlfce adds; rename it in a view')), true)
     {# Before 2.0, DuckDB leaves a macro's parameters unfilled inside DESCRIBE. #}
