@@ -12,7 +12,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "fixtures"
 PENGUINS = FIXTURES / "penguins.csv"
-METHODS = ("jddmd", "smd", "learned", "frct")
+RELEASED_METHODS = ("jddmd", "smd", "learned", "frct")
+METHODS = (*RELEASED_METHODS, "boosted")
 COMMAND = [sys.executable, "-m", "sqlfce"]
 
 

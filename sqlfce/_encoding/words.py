@@ -92,20 +92,20 @@ _WORD = f"{_class(_LETTERS)}+|{PAIRED}{PAIRED}?|{_class(_SIGNS)}"
 
 def word_steps(text_ids: list[int], table: str, key: str, prefix: str = "") -> list[Step]:
     """A table with a key and text<id> for each text -> <prefix>found (key, attribute_id, word)."""
-    own = {"key": Name(key)}
-    texts = step("words/text_cells", named=f"{prefix}text_cells", ids=text_ids, table=Ref(table), **own)
+    name = Name(key)
+    texts = step("words/text_cells", named=f"{prefix}text_cells", ids=text_ids, table=Ref(table), key=name)
     folded = step(
         "words/folded",
         named=f"{prefix}folded",
         texts=Ref(texts.name),
         foldings=foldings(),
         paired=PAIRED,
-        **own,
+        key=name,
     )
     return [
         texts,
         folded,
-        step("words/found", named=f"{prefix}found", folded=Ref(folded.name), word=_WORD, **own),
+        step("words/found", named=f"{prefix}found", folded=Ref(folded.name), word=_WORD, key=name),
     ]
 
 

@@ -114,11 +114,13 @@ class FewRows:
             fitted, given.cells
         )
         name = self._engine.prepare(run, query(*steps, **fitted.tables), read)
+        if not name:
+            return None
         classes = run.deliver(
             query(step("engine/all", table=fitted.tables["classes"], order=[Name("class_id")]))
         )
         schema = run.deliver(query(step("engine/all", table=given.source.table, limit=0))).schema
-        return name and _Plan(
+        return _Plan(
             name,
             [places[column.name] for column in read],
             [places[column.name] for column in kept],

@@ -14,7 +14,7 @@ from tests.engines.sites import BINS, CLASSES, GRADE, QUERIES, SHARE, SIZE, TRAI
 from tests.reference.classifier import Classifier
 from tests.reference.learned import Reference as Learned
 from tests.reference.tree import Tree
-from tests.support import METHODS, assert_as_reference, table
+from tests.support import RELEASED_METHODS, assert_as_reference, table
 
 REFERENCE = Classifier(TRAINING, "class", BINS)
 ANSWERS = [REFERENCE.classify(row) for row in QUERIES]
@@ -33,7 +33,7 @@ def test_the_table_is_as_awkward_as_it_is_meant_to_be():
     assert sorted(CLASSES) == CLASSES != sorted(CLASSES, key=str.casefold)
 
 
-# Methods.
+# Methods. test_boosted_everywhere.py has the same for boosted.
 
 
 @pytest.mark.parametrize("plan", ["literal", "scan", "index"])
@@ -63,7 +63,7 @@ def test_learned(site):
     assert_same(memberships(scored), [[float(a.memberships[label]) for label in CLASSES] for a in expected])
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", RELEASED_METHODS)
 def test_training_gives_the_same_model_everywhere(site, duckdb_site, method):
     assert_same(site.scored(method), duckdb_site.scored(method))
     assert site.scored(method).select(list(QUERIES[0])).to_pylist() == QUERIES
@@ -222,7 +222,7 @@ def test_dates_times_and_typed_labels(site, duckdb_site):
 # Moving.
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", RELEASED_METHODS)
 def test_an_exported_script_recreates_the_model(site, duckdb_site, method):
     with sqlfce.connect(threads=1) as laptop:
         duckdb_site.model(method).copy(laptop, to_model=f"exported_{method}")
@@ -237,7 +237,7 @@ def test_a_copy_arrives(site, duckdb_site):
     assert_as_reference(site.db.model("arrived").predict(table(QUERIES), plan="index"), REFERENCE, QUERIES)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", RELEASED_METHODS)
 def test_a_copy_leaves(site, method):
     with sqlfce.connect(threads=1) as laptop:
         site.model(method).copy(laptop)

@@ -61,7 +61,7 @@ def test_a_curve_without_costs_has_no_profit(model):
     assert last["precision"] == campaign(2)["bought"].to_pylist().count("no") / 600
 
 
-@pytest.mark.parametrize("method", dict.fromkeys([*METHODS, "boosted"]))
+@pytest.mark.parametrize("method", METHODS)
 def test_stored_thresholds_decide_in_predict_and_in_plain_sql(method):
     connection, rows = duckdb.connect(config={"threads": 1}), campaign(2)
     model = sqlfce.connect(connection).train(campaign(1, 300), "bought", method=method)

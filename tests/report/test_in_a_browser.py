@@ -114,7 +114,7 @@ def hostile_rows():
     return table([row(n) for n in range(120)])
 
 
-@pytest.mark.parametrize("method", [*METHODS, "boosted"])
+@pytest.mark.parametrize("method", METHODS)
 def test_hostile_names_and_values_are_text(browser, db, written, method):
     rows = hostile_rows()
     model = db.train(rows[:80], "<b>\u202eclass", id="<i>id", model="</title><script>", method=method)

@@ -84,7 +84,7 @@ def test_calibration_compares_memberships_with_shares(db, page_of):
     assert by_id(page, "profit") is None
 
 
-@pytest.mark.parametrize("method", [*METHODS, "boosted"])
+@pytest.mark.parametrize("method", METHODS)
 def test_every_listed_row_adds_up(db, page_of, method):
     training, rows = map(table, generated(5, rows=100, queries=6, attributes=16, noise=0.6))
     model = db.train(training, "class", method=method, bins=3)

@@ -78,7 +78,7 @@ def test_the_page_is_the_same_each_time_whatever_the_plot_settings(model, writte
     assert str(FIXTURES).encode() not in first
 
 
-@pytest.mark.parametrize("method", [*METHODS, "boosted"])
+@pytest.mark.parametrize("method", METHODS)
 def test_one_row_of_one_class(db, page_of, method):
     row = pa.table({"x": [1.5], "empty": pa.array([None], pa.float64()), "class": [True]})
     page = page_of(db.train(row, "class", method=method), row)

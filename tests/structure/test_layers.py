@@ -13,7 +13,7 @@ SOURCES = {
     path.relative_to(ROOT / "sqlfce").as_posix(): ast.parse(path.read_text())
     for path in ROOT.glob("sqlfce/**/*.py")
 }
-METHOD_FOLDERS = {folder for folder, _ in _CLASSES.values()}
+METHOD_FOLDERS = sorted({folder for folder, _ in _CLASSES.values()})
 # The registries, and the two files that state public defaults and choices.
 METHOD_HOMES = rf"_methods/(__init__|{'|'.join(METHOD_FOLDERS)})\b|_options\.py|_api/measuring\.py"
 ENGINE_HOMES = rf"\w+/({'|'.join(DIALECTS)})\b|_engines/(__init__|local)\.py"
@@ -45,7 +45,9 @@ def test_names_are_found():
 
 
 @pytest.mark.parametrize(
-    ("names", "homes"), [({*METHOD_NAMES, *METHOD_FOLDERS}, METHOD_HOMES), (DIALECTS, ENGINE_HOMES)]
+    ("names", "homes"),
+    [({*METHOD_NAMES, *METHOD_FOLDERS}, METHOD_HOMES), (DIALECTS, ENGINE_HOMES)],
+    ids=["methods", "engines"],
 )
 def test_no_code_outside_its_folder_names_a_method_or_an_engine(names, homes):
     found = {path: named(tree, names) for path, tree in SOURCES.items() if not re.match(homes, path)}

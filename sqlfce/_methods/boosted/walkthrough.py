@@ -16,7 +16,7 @@ def scores_section(row: OneRow) -> Section:
     baselines = {c["class"]: c["baseline"] for c in row.contributions}
     best = sorted(scores, key=lambda label: -scores[label])[:_MOST_CLASSES]
     classes = [label for label in scores if label in best]
-    moves: dict[str, dict[object, float]] = defaultdict(lambda: defaultdict(float))
+    moves: dict[object, dict[object, float]] = defaultdict(lambda: defaultdict(float))
     for c in row.contributions:
         moves[c["attribute"]][c["class"]] += c["contribution"]
     lines = [(name, *(by_class[label] for label in classes)) for name, by_class in moves.items()]

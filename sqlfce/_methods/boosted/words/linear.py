@@ -113,7 +113,7 @@ class Regression:
 
     def _by_term(self, coefficients: Floats) -> Floats:
         """A stem's value is added to each of its words', so scoring needs no stems."""
-        values = coefficients[: self._count] * self._sizes
+        values: Floats = coefficients[: self._count] * self._sizes
         values[self._kin] += (coefficients[self._count :] * self._stem_sizes)[self._stems]
         return values
 
