@@ -17,6 +17,7 @@ SAMPLE_ROWS = 8_000  # among which neighbours are sought
 _QUERY_ROWS = 2_000
 _NEIGHBOURS = 40
 _MEMBERSHIP_FLOOR = 0.002
+_BYTES_A_COLUMN = 2_000_000  # to write a table of the pairs; without room, each step joins them anew
 _FINE = 1e6  # units of strength in a nat
 
 
@@ -36,6 +37,7 @@ def learn(run: Run, ascent: Ascent, given: Mapping[str, Table], attributes: Sequ
             axes.setdefault((scale.attribute_id, scale.kind in (PLACE, PERCENTILE)), []).append(scale)
     shape = {"scales": ascent.scales, "axes": list(axes.values()), **codes_of(attributes)}
     tables = dict(given)
+    stores_pairs = (len(ascent.scales) + len(attributes)) * _BYTES_A_COLUMN < run.memory_bytes()
 
     def fit(name: str, **more: Any) -> Step:
         return step(f"learned/fit/{name}", weights=ascent.weights(_FINE), **shape, **more)
@@ -45,7 +47,9 @@ def learn(run: Run, ascent: Ascent, given: Mapping[str, Table], attributes: Sequ
         run.progress("Learning weights", done, ROUNDS)
         search = fit("neighbours", id_base=SAMPLE_ROWS + 1, query_rows=_QUERY_ROWS, groups=_NEIGHBOURS)
         tables["neighbours"] = run.save(query(fit("weighted", keep=True), search, **tables))
-        pairs = run.save(query(fit("sample_cells"), fit("query_odds"), fit("pairs"), **tables))
+        tables["query_odds"] = run.save(query(fit("sample_cells"), fit("query_odds"), **tables))
+        pairing = query(fit("pairs"), **tables)
+        pairs = run.save(pairing) if stores_pairs else pairing
         for _ in range(STEPS):
             gradient = query(
                 constants(run.dialect, "biases", {"class_id": int, "bias": int}, ascent.biases(_FINE)),
@@ -56,4 +60,6 @@ def learn(run: Run, ascent: Ascent, given: Mapping[str, Table], attributes: Sequ
                 pairs=pairs,
             )
             ascent.step(run.rows(gradient))
-        run.discard(pairs)
+        run.discard(tables["query_odds"])
+        if isinstance(pairs, Table):
+            run.discard(pairs)
