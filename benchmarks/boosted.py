@@ -2,7 +2,7 @@
 
 python benchmarks/boosted.py rows 1000000 10000000    trains on generated tables under a 2 GB memory limit
 python benchmarks/boosted.py macro DATA               the macro's rate against that of `predict`
-python benchmarks/boosted.py postgres DATA            adult beside jddmd, on a server that this starts
+python benchmarks/boosted.py postgres DATA            adult beside jddmd and learned, on its own server
 """
 
 import sys
@@ -24,6 +24,7 @@ from tests.engines.postgres_server import start_postgres
 
 MACRO_TABLES = ("telco_churn", "pension_plan", "attrition")
 MACRO_ROWS, SINGLE_ROWS = 500_000, 100
+OPTIONS = {"jddmd": {"bins": 5}, "learned": {"fit_locally": True}}
 
 
 def rows(folder, *counts):
@@ -65,15 +66,19 @@ def postgres(_, data):
     print_header("Method", "Training, s", "In DuckDB, s", "_predict, rows/s", "_predict_row, rows/s")
     with start_postgres() as server, sqlfce.connect(server.url()) as db, loaded(db, train=train, test=test):
         for method in ("boosted", "jddmd"):
-            print_row(method, *on_server(db, method, train, len(test)))
+            print_row(method, *training(db, method, train), *scoring(db, method, len(test)))
+        print_row("learned --fit-locally", *training(db, "learned", train), "", "")
 
 
-def on_server(db, method, train, count):
-    execute, options = db._connection.native.execute, {"method": method, "model": method}
-    if method == "jddmd":
-        options["bins"] = 5
+def training(db, method, train):
+    options = {"method": method, "model": method, **OPTIONS.get(method, {})}
     there = seconds(lambda: db.train("benchmark_train", "class", **options))
     here = seconds(lambda: sqlfce.connect(threads=2).train(train, "class", **options))
+    return f"{there:.1f}", f"{here:.1f}"
+
+
+def scoring(db, method, count):
+    execute = db._connection.native.execute
     whole = f"SELECT count(prediction) FROM {method}_predict('benchmark_test')"
     few = f"SELECT * FROM benchmark_test LIMIT {SINGLE_ROWS}"
     each = f"SELECT count(prediction) FROM ({few}) AS t, {method}_predict_row(to_jsonb(t))"
@@ -81,7 +86,7 @@ def on_server(db, method, train, count):
         count / seconds(lambda: execute(whole), runs=2),
         SINGLE_ROWS / seconds(lambda: execute(each), runs=2),
     )
-    return f"{there:.1f}", f"{here:.1f}", *(f"{rate:,.0f}" for rate in rates)
+    return (f"{rate:,.0f}" for rate in rates)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,10 @@ def memberships(scored):
     return [[row[f"membership_{label}"] for label in CLASSES] for row in scored.to_pylist()]
 
 
+def described(model):
+    return model.describe().to_dict() | {"trained_at": None}
+
+
 def test_the_table_is_as_awkward_as_it_is_meant_to_be():
     assert any(a.tied and a.jdcn for a in ANSWERS)
     assert all(
@@ -71,7 +75,7 @@ def test_training_gives_the_same_model_everywhere(site, duckdb_site, method):
 
 def test_bins_are_chosen_alike_in_any_order_of_rows(site, duckdb_site):
     got, expected = (
-        db.train(table(rows), "class", model="chosen", replace=True, seed=3).describe().to_dict()
+        described(db.train(table(rows), "class", model="chosen", replace=True, seed=3))
         for db, rows in ((site.db, TRAINING[::-1]), (duckdb_site.db, TRAINING))
     )
     assert_same(got, expected)
@@ -131,7 +135,7 @@ def test_drift_importance_and_describe(site, duckdb_site):
     assert_same({row["attribute"]: row["distance"] for row in drift.to_pylist()}[GRADE], distance)
     assert_same(drift, at_home.drift(table(QUERIES)))
     assert_same(model.importance(), at_home.importance())
-    assert_same(model.describe().to_dict(), at_home.describe().to_dict())
+    assert_same(described(model), described(at_home))
 
 
 def test_compare(site):

@@ -218,7 +218,7 @@ def test_a_failed_write_leaves_what_was_there(spark, engine, failing):
 def test_sql_lists_the_statements_and_writes_nothing(spark, model):
     before = names_in(spark), names_in(spark, "models")
     assert "DROP FUNCTION" in model.drop(sql=True)
-    assert "CACHE TABLE" in model.predict(ROWS, into="rehearsed", sql=True)
+    assert "CACHE TABLE" in model.predict(ROWS, into="unwritten", sql=True)
     assert (names_in(spark), names_in(spark, "models")) == before
 
 
