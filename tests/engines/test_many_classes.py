@@ -6,7 +6,7 @@ from tests.reference.classifier import Classifier
 from tests.support import assert_as_reference, generated, table
 
 TRAINING, QUERIES = generated(3, rows=200, queries=25, attributes=4, classes=40, missing=0)
-QUERIES.append({"a0": "new", "a1": "new", "a2": None, "a3": "new", "class": "c0"})
+QUERIES.append({"a0": "new", "a1": "9", "a2": None, "a3": "new", "class": "c0"})
 
 
 @pytest.mark.parametrize("method", ["jddmd", "smd"])
