@@ -128,8 +128,9 @@ def test_a_model_that_is_no_better_than_guessing_says_so_and_keeps_it(db):
     columns = ordinary(400) | {"class": random.Random(1).choices(["no", "yes"], [4, 1], k=400)}
     (message,) = training_warnings(db, columns | {"more": list("abcde") * 80}, bins="auto")
     assert "no better than guessing" in message and "class_weight='balanced'" in message
+    model = db.model()
     with db._connection.run() as run:
-        (kept,) = db.model()._fitted(run).facts["warnings"]
+        (kept,) = model._fitted(run).facts["warnings"]
     assert "no better than guessing" in kept
 
 

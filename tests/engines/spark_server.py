@@ -8,7 +8,10 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 
 LOOPBACK = "127.0.0.1"
-QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m"
+QUICK_JVM = (
+    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m -Xmn700m -XX:MetaspaceSize=400m"
+    " -XX:MaxJavaStackTraceDepth=40"
+)
 # On a few hundred rows the time goes into planning and compiling statements, not into running them.
 FOR_TINY_DATA = {
     "spark.sql.shuffle.partitions": "1",
@@ -19,6 +22,12 @@ FOR_TINY_DATA = {
     "spark.sql.autoBroadcastJoinThreshold": "-1",
     "spark.sql.maxSinglePartitionBytes": str(2**63 - 1),
     "spark.sql.ui.explainMode": "simple",
+    "spark.sql.maxPlanStringLength": "100",
+    "spark.sql.lightweightPlanChangeValidation": "false",
+    "spark.broadcast.compress": "false",
+    "spark.broadcast.checksum": "false",
+    "spark.shuffle.compress": "false",
+    "spark.shuffle.checksum.enabled": "false",
     "spark.driver.extraJavaOptions": QUICK_JVM,
 }
 

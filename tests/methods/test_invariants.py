@@ -1,7 +1,7 @@
 """What holds for every method."""
 
+import math
 import random
-from collections import Counter
 
 import duckdb
 import pyarrow as pa
@@ -34,10 +34,17 @@ def test_order_of_rows_and_columns_and_threads_do_not_matter(trained):
 
 def test_contributions_sum_to_the_memberships(trained):
     _, model, scored = trained
-    sums = Counter()
+    sums = {}
     for part in model.explain("queries").to_pylist():
-        sums[part["row_number"], part["class"]] += part["contribution"]
-    for label in model.describe().classes:
+        key = part["row_number"], part["class"]
+        sums[key] = sums.get(key, part.get("baseline", 0)) + part["contribution"]
+    description = model.describe()
+    if description.method == "boosted":  # its contributions sum to scores, and memberships are their softmax
+        odds = {key: math.exp(score) for key, score in sums.items()}
+        sums = {
+            (n, c): o / sum(odds[n, label] for label in description.classes) for (n, c), o in odds.items()
+        }
+    for label in description.classes:
         totals = [sums[number, label] for number in range(1, len(QUERIES) + 1)]
         assert totals == pytest.approx(scored[f"membership_{label}"].to_pylist(), abs=1e-12)
 
