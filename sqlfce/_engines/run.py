@@ -46,7 +46,7 @@ class Run(ABC):
         self._comment = ""
         self._serial = itertools.count(1)
         self._clean_ups: list[tuple[Table | None, Callable[[], object]]] = []
-        self._postponed: list[Callable[[], object]] = []
+        self._postponed: list[tuple[Callable[[], object], bool]] = []  # and whether each is a drop
         self._guards: list[Callable[[], None]] = []
         self._explainers: list[Callable[[str], Error | None]] = []
 
@@ -94,6 +94,7 @@ class Run(ABC):
                 with self._explained():
                     yield
             finally:
+                self._clean_ups += [(None, action) for action, drops in self._postponed if drops]
                 self.transcript, self._postponed = None, []
             self.check_guards()
 
@@ -192,7 +193,7 @@ class Run(ABC):
 
     # Statements.
 
-    def execute(self, sql: str, action: Callable[[], object] | None = None) -> None:
+    def execute(self, sql: str, action: Callable[[], object] | None = None, drops: bool = False) -> None:
         """Run a statement that touches scratch objects only, or an `action` that has its effect."""
         action = action or functools.partial(self.connection.execute, sql)
         if self.transcript is None:
@@ -200,11 +201,12 @@ class Run(ABC):
         else:
             # A dry run does only as much as it needs to know the later statements.
             self._list([sql])
-            self._postponed.append(action)
+            self._postponed.append((action, drops))
 
     def _catch_up(self, sql: str | None = None) -> None:
         while self._postponed:
-            self._postponed.pop(0)()
+            action, _ = self._postponed.pop(0)
+            action()
         if sql is not None:
             self._list([sql])
 
@@ -272,7 +274,7 @@ class Run(ABC):
 
     def _temporary(self, kind: str, hint: str, select: Sql) -> Table:
         def drop(table: Table) -> None:
-            self.execute(self.sql("engine/drop", kind=Sql(kind), table=table))
+            self.execute(self.sql("engine/drop", kind=Sql(kind), table=table), drops=True)
 
         table = self.scratch_name(hint, drop)
         self.execute(self.sql("engine/create", kind=Sql(f"TEMPORARY {kind}"), table=table, select=select))

@@ -8,7 +8,7 @@ from sqlfce._engines import Column, Run
 from sqlfce._errors import Error
 from sqlfce._reading.filters import with_nulls
 from sqlfce._reading.grid import Field, Grid
-from sqlfce._reading.inference import NEARLY_ALL, TEXT, Conversion, TypeInference, words_in
+from sqlfce._reading.inference import FEW_VALUES, NEARLY_ALL, TEXT, Conversion, TypeInference, words_in
 from sqlfce._reading.request import Request
 from sqlfce._reading.source import folded
 from sqlfce._sql import Query, Table, query, step
@@ -52,6 +52,14 @@ def _worth_typing(run: Run, grid: Grid, texts: Sequence[Field], request: Request
     new = [field for field in texts if request.discovers(field.name) and not field.is_category]
     sample = TypeInference(run, grid, new, request, FEW_ROWS // 2).tallies
     chosen = [f for f, t in sample.items() if 20 * words_in(t) <= t.cells.total() and "padded" not in t.forms]
+    if chosen and not request.options["null"]:
+        # A few codes are categories either way, and as text they let a new word be scored as an unseen one.
+        (few,) = run.rows(query(step("read/few_codes", table=grid.table, fields=chosen, most=FEW_VALUES)))
+        chosen = [
+            f
+            for f, is_few in zip(chosen, few, strict=True)
+            if not is_few or folded(f.name) in request.filtered
+        ]
     rest = [field for field in texts if field not in new and not field.is_category]
     chosen += [f for f in rest if folded(f.name) in request.filtered and not request.is_categorical(f.name)]
     known = [field for field in texts if request.expected(field.name) and field not in chosen]

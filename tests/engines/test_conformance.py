@@ -73,10 +73,10 @@ def test_training_gives_the_same_model_everywhere(site, duckdb_site, method):
     assert site.scored(method).select(list(QUERIES[0])).to_pylist() == QUERIES
 
 
-def test_bins_are_chosen_alike_in_any_order_of_rows(site, duckdb_site):
+def test_bins_are_chosen_alike_in_any_order_of_rows(site, db):
     got, expected = (
-        described(db.train(table(rows), "class", model="chosen", replace=True, seed=3))
-        for db, rows in ((site.db, TRAINING[::-1]), (duckdb_site.db, TRAINING))
+        described(database.train(table(rows), "class", model="chosen", seed=3))
+        for database, rows in ((site.db, TRAINING[::-1]), (db, TRAINING))
     )
     assert_same(got, expected)
 

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 
 import duckdb
 import pyarrow as pa
@@ -34,13 +35,13 @@ def test_order_of_rows_and_columns_and_threads_do_not_matter(trained):
 
 def test_contributions_sum_to_the_memberships(trained):
     _, model, scored = trained
-    sums = {}
+    sums, baselines = Counter(), {}
     for part in model.explain("queries").to_pylist():
-        key = part["row_number"], part["class"]
-        sums[key] = sums.get(key, part.get("baseline", 0)) + part["contribution"]
+        sums[part["row_number"], part["class"]] += part["contribution"]
+        baselines[part["class"]] = part.get("baseline")
     description = model.describe()
     if description.method == "boosted":  # its contributions sum to scores, and memberships are their softmax
-        odds = {key: math.exp(score) for key, score in sums.items()}
+        odds = {(n, c): math.exp(baselines[c] + total) for (n, c), total in sums.items()}
         sums = {
             (n, c): o / sum(odds[n, label] for label in description.classes) for (n, c), o in odds.items()
         }

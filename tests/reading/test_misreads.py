@@ -158,6 +158,13 @@ def test_text_in_a_frame_is_typed_as_its_file(read):
     assert read(pa.table({"x": ["1", "-"]}), null="-")["x"] == [1, None]
 
 
+@pytest.mark.parametrize("codes", [["1", "2", None], ["True", "False", None]])
+def test_a_few_codes_stored_as_text_take_a_new_word_as_unseen(db, codes):
+    model = db.train(pa.table({"x": codes * 2, "class": list("abc") * 2}), "class")
+    scored = model.predict(pa.table({"x": [*codes * 10, "other"]}))
+    assert scored["n_unseen"].to_pylist() == [0] * 30 + [1]
+
+
 def test_text_in_a_frame_is_kept_where_it_can_be(read):
     frame = pa.table({"x": ["1.50", "2"], "y": ["1,5", "2"], "z": ["31/01/2024", "1/2/2024"]})
     assert (

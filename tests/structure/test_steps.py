@@ -17,16 +17,19 @@ _NOT_CODE = re.compile(r"\{#.*?#\}|'(?:[^'\n]|'')*'|--[^\n]*", re.DOTALL)
 _BARE_TABLE = re.compile(
     r"(?<!DISTINCT )\b(?:FROM|JOIN)\s+(?:\{\{[^}]*\}\}(?:\s+AS\s+\w+)?\s*,\s*)*([a-z_]\w*+)(?![(.])"
 )
+_DEFINED = re.compile(r"(?:\bWITH(?: RECURSIVE)?|\),) (\w+)(?: \([\w, ]+\))? AS [({]")
 
 
 def bare_tables(text):
-    """Without an engine's own catalog, and the variables of a routine."""
-    found = _BARE_TABLE.findall(_NOT_CODE.sub("", text))
+    """Without an engine's own catalog, the variables of a routine, and what the file's own WITH defines."""
+    code = _NOT_CODE.sub("", text)
+    found = [name for name in _BARE_TABLE.findall(code) if name not in _DEFINED.findall(code)]
     return [name for name in found if not name.startswith(("pg_", "sqlfce_", "information_schema"))]
 
 
 def test_bare_tables_are_found():
     assert bare_tables('SELECT * FROM {{ ref("a") }} AS x, b JOIN c ON 1 -- FROM d') == ["b", "c"]
+    assert bare_tables("WITH a AS (FROM b), c (x) AS (FROM a) FROM c JOIN d ON 1") == ["b", "d"]
 
 
 def test_no_template_names_a_table_without_ref():
@@ -77,6 +80,24 @@ def test_folding_leaves_text_names_and_comments_whole(engine):
     pieces = [dialect.text(words), dialect.identifier(words), f"-- {words}\n"] * 2
     shown = folded(dialect, "SELECT " + ", ".join(pieces) + " + 1" * 100)
     assert all(shown.count(piece) == 2 for piece in pieces) and len(shown.splitlines()[-1]) <= 120
+
+
+def test_folded_lists_of_numbers_give_the_same_answers():
+    with duckdb.connect() as connection:
+        connection.execute("CREATE TABLE birds AS FROM read_csv(?)", [str(PENGUINS)])
+        model = sqlfce.connect(connection).train("birds", "species", method="boosted")
+        script = model.predict("birds", into="scored", sql=True)
+        assert re.search(r"\d,\n +-?\d", script)
+        connection.execute(script)
+        expected = model.predict("birds")["membership"].to_pylist()
+        assert [value for (value,) in connection.sql("SELECT membership FROM scored").fetchall()] == expected
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_dry_run_leaves_no_scratch_table(method):
+    with duckdb.connect() as connection:
+        sqlfce.connect(connection).cv(PENGUINS, "species", method=method, folds=2, sql=True)
+        assert connection.sql("SELECT table_name FROM information_schema.tables").fetchall() == []
 
 
 def test_a_name_in_the_legend_stays_a_comment():

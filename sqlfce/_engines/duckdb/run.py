@@ -108,7 +108,9 @@ class DuckDBRun(LocalRun):
         return table
 
     def load(self, rows: "pyarrow.RecordBatchReader") -> Table:
-        return self.save(query(step("engine/all", named="loaded", table=self.register(rows))))
+        table = self.save(query(step("engine/all", named="loaded", table=self.register(rows))))
+        self._catch_up()  # a dry run may not put this off until the rows are gone
+        return table
 
     def numbered(self, table: Table) -> Table:
         # In one transaction DuckDB reads a table or files in the same order every time: no copy is needed.

@@ -80,7 +80,9 @@ class SparkRun(Run):
     def _temporary(self, kind: str, hint: str, select: Sql) -> Table:
         def drop(table: Table) -> None:
             self.execute(
-                self.sql("engine/drop", kind=Sql("VIEW"), table=table), lambda: self._scratch.drop(table)
+                self.sql("engine/drop", kind=Sql("VIEW"), table=table),
+                lambda: self._scratch.drop(table),
+                drops=True,
             )
 
         table = self.scratch_name(hint, drop)
