@@ -79,7 +79,10 @@ class Appending:
         (pair,) = self._matched([key], known)
         self._refuse_rounding(given.numbered, [pair])
         unseen = step("lifecycle/new_rows", key=self._typed(pair), columns=None)
-        return replace(given, numbered=self.run.view(query(unseen, given=given.numbered, stored=self.table)))
+        numbered = self.run.view(query(unseen, given=given.numbered, stored=self.table))
+        names = [Name(column.name) for column in given.source.columns]
+        rows = self.run.view(query(step("engine/all", table=numbered, columns=names)))
+        return replace(given, numbered=numbered, source=replace(given.source, table=rows, row_groups=()))
 
     def _refuse_rounding(self, rows: Table, pairs: Sequence[tuple[Column, Column]]) -> None:
         for given, stored in pairs:

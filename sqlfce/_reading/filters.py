@@ -39,7 +39,8 @@ def where(run: Run, source: Source, test: Sql, request: Request) -> Source:
     run.explain_failures(lambda message: _refusal(message) if pending else None)
     table = run.save(query(kept))
     pending.clear()
-    return replace(source, table=table, label=f"{source.label} under --where", locate="kept row {:,}".format)
+    label = f"{source.label} under --where"
+    return replace(source, table=table, label=label, locate="kept row {:,}".format, row_groups=())
 
 
 def _refusal(message: str) -> Error:

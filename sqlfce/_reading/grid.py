@@ -35,6 +35,7 @@ class Grid:
     about_rows: int = 0
     delimiter: str | None = None  # of a CSV file: it hints at the decimal mark
     sizes: Sequence[int] = ()  # of the files, where known
+    row_groups: Sequence[int] = ()  # their sizes, in Parquet files
 
 
 def stacked(run: Run, grids: Sequence[Grid], label: str, request: Request) -> Grid:
@@ -57,7 +58,8 @@ def stacked(run: Run, grids: Sequence[Grid], label: str, request: Request) -> Gr
         written = next((field.written for field in alike if field.written), None)
         fields[key] = Field(name, cell, stored, by_file, written, any(field.is_category for field in alike))
     table = run.view(query(step("read/stack", parts=parts, fields=fields)))
-    stack = replace(grids[0], table=table, fields=list(fields.values()))
+    row_groups = [size for grid in grids for size in grid.row_groups]
+    stack = replace(grids[0], table=table, fields=list(fields.values()), row_groups=row_groups)
     files = [(file, grid) for grid in grids for file in grid.files]
     if len(files) == 1:
         return stack

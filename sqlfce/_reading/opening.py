@@ -158,7 +158,8 @@ def _locally(
                 own = run.load(local.stream(query(step("engine/all", table=table))))
             table, columns = own, run.columns(own)
     categorical = frozenset(field.name for field in grid.fields if field.is_category)
-    return Source(table, columns, grid.label, (), grid.locate, categorical, renamed)
+    row_groups = grid.row_groups if local is run else ()
+    return Source(table, columns, grid.label, (), grid.locate, categorical, renamed, row_groups)
 
 
 def _agree(ours: Sequence[Column], theirs: Sequence[Column], request: Request) -> bool:

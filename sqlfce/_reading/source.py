@@ -24,6 +24,7 @@ class Source:
     locate: Callable[[int], str] = "row {:,}".format  # a row's place, in the user's terms
     categorical: frozenset[str] = frozenset()  # the columns that the data itself declares as categories
     renamed: Mapping[str, str] = field(default_factory=dict)  # see `distinct_names`
+    row_groups: Sequence[int] = ()  # their sizes, if this process reads Parquet files in place
 
     def find(self, name: str) -> Column | None:
         """By exact name, else ignoring case and outer spaces, else cut to the 63 bytes of a short name."""

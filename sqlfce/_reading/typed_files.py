@@ -28,7 +28,7 @@ _WIDE_INTEGERS = "Integers with more than 64 bits"  # which polars writes, and A
 class _Footer(NamedTuple):
     file: File
     schema: pyarrow.Schema | None  # None if it has wide integers
-    rows: int = 0
+    row_groups: Sequence[int] = ()  # their sizes
 
 
 @contextmanager
@@ -73,7 +73,7 @@ def _footer(file: File) -> _Footer:
         if noted := (metadata.metadata or {}).get(b"ARROW:schema"):
             written = pyarrow.ipc.read_schema(pyarrow.py_buffer(base64.b64decode(noted)))
             schema = written if written.names == schema.names else schema
-    return _Footer(file, schema, metadata.num_rows)
+    return _Footer(file, schema, [metadata.row_group(n).num_rows for n in range(metadata.num_row_groups)])
 
 
 def _kind(footer: _Footer) -> object:
@@ -101,7 +101,9 @@ def _parquet_grid(run: LocalRun, footers: list[_Footer], request: Request) -> Gr
     table = run.view(query(step("read/parquet", files=files, units=units, flags=flags)))
     names = schema.names if schema else [column.name for column in run.columns(table)]
     fields = typed_fields(run, table, names, files[0].label, declared_categories(schema) if schema else ())
-    return Grid(table, fields, files, files[0].label, sizes=[f.rows for f in footers if f.schema])
+    sizes = [sum(footer.row_groups) for footer in footers if footer.schema]
+    row_groups = [size for footer in footers for size in footer.row_groups]
+    return Grid(table, fields, files, files[0].label, sizes=sizes, row_groups=row_groups)
 
 
 def _by_arrow(run: LocalRun, file: File, request: Request) -> Grid:

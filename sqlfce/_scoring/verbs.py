@@ -10,9 +10,11 @@ from sqlfce._scoring import pipelines
 from sqlfce._scoring.batches import Batches, Input
 from sqlfce._scoring.offered import ROUTINES, Caller
 from sqlfce._scoring.unseen import warn_of_unseen
-from sqlfce._sql import Query, Table, query, step
+from sqlfce._sql import Name, Query, Table, query, step
 
 _BYTES_AN_EXPLAINED_ROW = 300
+_BYTES_A_CELL = 16
+_ROWS_WORTH_SHARING = 200_000  # a table's own row groups hold 122,880
 
 
 def batches_for(
@@ -40,13 +42,24 @@ def predict(
         if pipelines.needs_sorting(fitted, run.dialect):
             return query(*steps, source=given.numbered, **fitted.tables)
         # Numbering the rows would leave all the work to one thread.
-        return query(
-            step("score/unnumbered", named="source"), *steps, given=given.source.table, **fitted.tables
-        )
+        rows = _for_every_thread(run, given, kept)
+        return query(step("score/unnumbered", named="source"), *steps, given=rows, **fitted.tables)
     batches = batches_for(run, fitted, given, plan=plan)
     return result_of(
         fitted, given, pipelines.predictions(fitted, batches.scoring, kept, prefix), batches.unsaved()
     )
+
+
+def _for_every_thread(run: Run, given: Input, kept: Sequence[Column]) -> Table:
+    """A Parquet row group goes to one thread, and pyarrow writes a million rows as one. A copy has many."""
+    source = given.source
+    if (rows := sum(source.row_groups)) < _ROWS_WORTH_SHARING:
+        return source.table
+    names = [Name(c.name) for c in dict.fromkeys([*kept, *(cell.column for cell in given.cells)])]
+    threads, _ = run.resources()
+    if len(source.row_groups) >= (threads or 1) or rows * len(names) * _BYTES_A_CELL > run.memory_bytes() / 4:
+        return source.table
+    return run.save(query(step("engine/all", named="copied", table=source.table, columns=names)))
 
 
 def kept_columns(fitted: Fitted, given: Input, keep: Sequence[str] | None, prefix: str) -> Sequence[Column]:

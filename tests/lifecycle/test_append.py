@@ -61,3 +61,12 @@ def test_what_cannot_be_added_whole_is_refused(connection, model, change, option
             **{"into": "scores", "append": True, "key": "id"} | options,
         )
     assert connection.sql("SELECT count(*) FROM scores").fetchall() == [(1,)]
+
+
+def test_a_streamed_method_adds_only_the_new_keys(connection):
+    model = sqlfce.connect(connection).train(rows(0), "class", id="id", method="boosted")
+    model.predict(rows(0).slice(0, 4), into="scores", append=True, key="id")
+    model.predict(rows(0), into="scores", append=True, key="id")
+    assert (
+        pa.table(connection.sql("FROM scores ORDER BY id")).to_pylist() == model.predict(rows(0)).to_pylist()
+    )

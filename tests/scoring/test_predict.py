@@ -149,3 +149,17 @@ def test_the_printed_sql_is_what_runs(tmp_path, plan):
     assert connection.sql("FROM duckdb_tables() WHERE table_name = 'scores' OR temporary").fetchall() == []
     connection.execute(script)
     assert pa.table(connection.table("scores")).to_pylist() == model.predict(NEW).to_pylist()
+
+
+@pytest.mark.parametrize("keep", [None, ["order id"]])
+def test_one_large_row_group_is_shared_among_threads_and_keeps_its_order(tmp_path, keep):
+    rows = NEW.take([number % 3 % 2 for number in range(250_000)])
+    rows = rows.set_column(0, "order id", pa.array(range(250_000))).append_column("none", pa.nulls(250_000))
+    pq.write_table(rows, whole := tmp_path / "whole.parquet")
+    pq.write_table(rows, parts := tmp_path / "parts.parquet", row_group_size=100_000)
+    model = sqlfce.connect(threads=2).train(pa.concat_tables([TRAINING] * 30), "class", method="boosted")
+    scored = model.predict(whole, keep=keep)
+    assert scored == model.predict(parts, keep=keep)
+    assert scored["order id"].to_pylist() == list(range(250_000))
+    copies = [model.predict(path, keep=keep, sql=True).count("TEMPORARY TABLE") for path in (whole, parts)]
+    assert copies == [1, 0]
