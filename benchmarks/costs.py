@@ -8,6 +8,7 @@ The tables are generated. Each case runs in a process of its own, on two threads
 
 import argparse
 import json
+import math
 import os
 import re
 import statistics
@@ -83,8 +84,17 @@ CASES = {
 
 
 def in_checkout(folder, case, method):
+    """NaN if sqlfce gives up, as the first release does for learned on the wide table."""
     command = [sys.executable, __file__, "--alone", case.__name__, "--methods", method]
     return json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(folder)}))
+
+
+def figure_of(case, method):
+    try:
+        return case(method)
+    except sqlfce.Error as error:
+        print(f"  {method} in {Path(sqlfce.__file__).parents[1].name}: {error}", file=sys.stderr)
+        return math.nan
 
 
 def main():
@@ -96,7 +106,7 @@ def main():
     given = parser.parse_args()
     cases = [case for case in CASES if case.__name__ in given.cases]
     if given.alone:
-        return print(cases[0](given.methods[0]))
+        return print(json.dumps(figure_of(cases[0], given.methods[0])))
     with tempfile.TemporaryDirectory() as earlier:
         archive = subprocess.check_output(["git", "archive", given.against], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", earlier], input=archive, check=True)
