@@ -13,5 +13,6 @@ SELECT
 
 FROM {{ ref("source") }}
 JOIN {{ ref("scored") }} ON scored.row_number = source.sqlfce_row
-JOIN {{ ref("classes") }} ON classes.class_id = scored.winner
+{# An inner join lets Spark test the winner for NULL first, by writing out every formula that leads to it. #}
+LEFT JOIN {{ ref("classes") }} ON classes.class_id = scored.winner
 ORDER BY source.sqlfce_row

@@ -22,6 +22,7 @@ SELECT
 
 FROM {{ ref("scored") }}
 {% if sort %}
-JOIN {{ ref("classes") }} ON classes.class_id = scored.winner
+{# An inner join lets Spark test the winner for NULL first, by writing out every formula that leads to it. #}
+LEFT JOIN {{ ref("classes") }} ON classes.class_id = scored.winner
 ORDER BY scored.row_number
 {% endif %}
