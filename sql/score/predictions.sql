@@ -13,6 +13,5 @@ SELECT
 
 FROM {{ ref("source") }}
 JOIN {{ ref("scored") }} ON scored.row_number = source.sqlfce_row
-{# An inner join lets Spark test the winner for NULL first, by writing out every formula that leads to it. #}
-LEFT JOIN {{ ref("classes") }} ON classes.class_id = scored.winner
+JOIN {{ ref("classes") }} ON {{ joined_on("classes.class_id", "scored.winner") }}
 ORDER BY source.sqlfce_row

@@ -22,7 +22,6 @@ SELECT
 
 FROM {{ ref("scored") }}
 {% if sort %}
-{# An inner join lets Spark test the winner for NULL first, by writing out every formula that leads to it. #}
-LEFT JOIN {{ ref("classes") }} ON classes.class_id = scored.winner
+JOIN {{ ref("classes") }} ON {{ joined_on("classes.class_id", "scored.winner") }}
 ORDER BY scored.row_number
 {% endif %}

@@ -61,3 +61,22 @@ def test_the_functions_equal_the_verb(postgres_site):
     by_verb = postgres_site.rows("SELECT verb_prediction, verb_membership FROM given")
     for found in (whole, single):
         assert_same([[r["prediction"], r["membership"]] for r in found], [list(r.values()) for r in by_verb])
+
+
+@pytest.mark.xdist_group("spark")
+@pytest.mark.parametrize("verb", ["predict", "evaluate"])
+def test_spark_plans_each_lookup_once(spark, spark_site, monkeypatch, verb):
+    """Copies multiply from step to step, until a model of the usual size fills the driver's memory."""
+    model, sql, lookups = spark_site.model("boosted"), spark.sql, []
+
+    def watched(text):
+        frame = sql(text)
+        if written := text.count("element_at("):
+            plan = frame._jdf.queryExecution().optimizedPlan().toJSON()
+            lookups.append((plan.count("expressions.ElementAt"), written))
+        return frame
+
+    monkeypatch.setattr(spark, "sql", watched)
+    getattr(model, verb)(table(TRAINING))
+    assert lookups
+    assert all(0 < planned <= written for planned, written in lookups)

@@ -51,6 +51,8 @@ class SparkDialect(Dialect):
         "NOT_MATERIALIZED": "",
         # This gathers the rows in one partition; the engine numbers the user's rows without it.
         "ROW_NUMBER": "row_number() OVER (ORDER BY monotonically_increasing_id())",
+        # Under =, Spark writes out every formula behind a key, to test it for NULL and to prune partitions.
+        "joined_on": "{0} <=> {1}",
         "EXCLUDE": "EXCEPT",
         "trim_spaces": f"btrim({{0}}, '{OUTER_SPACES}')",
         "xor": "({0} ^ {1})",
