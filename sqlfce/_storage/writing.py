@@ -79,9 +79,8 @@ def roll_back(run: Run, model: str, version: int | None) -> None:
     if version is None:
         version = max((number for number in kept if number < now), default=None)
         if version is None:
-            raise Error(
-                f"model {model!r} keeps no version before {now}; train with --keep-versions 2 or more"
-            )
+            why = "it was never replaced" if now == 1 else "--keep-versions sets how many training keeps"
+            raise Error(f"model {model!r} keeps no version before {now}; {why}")
     if version not in kept:
         raise Error(f"model {model!r} keeps no version {version}; choose from {listing(kept)}")
     if version != now:

@@ -28,6 +28,8 @@ def test_the_latest_versions_are_kept_and_the_model_remembers_how_many():
     with duckdb.connect() as connection:
         db = sqlfce.connect(connection)
         model = train(db, 0, keep_versions=3)
+        with pytest.raises(sqlfce.Error, match="no version before 1; it was never replaced"):
+            model.rollback()
         for turn in (1, 0, 1):
             train(db, turn, replace=True)
         assert (kept(model), answer(model)) == ([(2, False), (3, False), (4, True)], ("yes", 4))
