@@ -25,6 +25,12 @@ FUNCTIONS = {
 OPENING = "import sqlfce\ndb = sqlfce.connect()\nmodel = db.train('a.csv', target='y', bins=3)\n"
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """In a shared cache, one worker can read a file that another is still writing."""
+    monkeypatch.setattr(jedi.settings, "cache_directory", str(tmp_path_factory.getbasetemp() / "jedi"))
+
+
 def script(code):
     project = jedi.Project(ROOT)
     return jedi.Script(OPENING + code, project=project, environment=jedi.InterpreterEnvironment())
